@@ -47,7 +47,7 @@ def extension(name: str, flags: list[str] | None = None) -> Extension:
         ]
     return Extension(
         f"klondike._core.{name}",
-        [f"klondike/_core/{name}.pyx"],
+        [f"klondike/_core/{name.replace('.', '/')}.pyx"],
         include_dirs=["csrc"],
         depends=glob("csrc/*.h"),
         define_macros=macros,
@@ -76,10 +76,10 @@ class BuildCore(build_ext):
 
 # The slowest to compile come first.
 extensions: list[Extension] = [
-    extension("portable"),
-    *([extension("hardware", HARDWARE_FLAGS)] if X86_64 else []),
-    extension("general"),
-    extension("lookahead"),
+    extension("tuned.portable"),
+    *([extension("tuned.hardware", HARDWARE_FLAGS)] if X86_64 else []),
+    extension("general.face"),
+    extension("players.lookahead"),
     extension("dealer"),
 ]
 

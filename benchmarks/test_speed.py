@@ -3,9 +3,10 @@
 import pytest
 
 from klondike import Deal, solve
-from klondike._core import MODES, TunedSearch, portable
-from klondike._packing import pack_deal
-from klondike._rules import Rules
+from klondike._core import MODES, TunedSearch
+from klondike._core.tuned import portable
+from klondike._model.rules import Rules
+from klondike._solve.encoding import encode_deal
 
 DEALS = [Deal.numbered(number, "ksolve") for number in range(1, 201)]
 WITHOUT_SWEEP = 8192  # The switch in _core/layout.pxd that leaves the proof to the best-first search.
@@ -34,7 +35,7 @@ def test_proofs(benchmark, engine, off, draw):
     def prove_all():
         search, statuses = engine(), set()
         for deal in DEALS[:20]:
-            search.begin(pack_deal(deal, Rules(draw)), MODES["minimal"], 0, 0, 1, off)
+            search.begin(encode_deal(deal, Rules(draw)), MODES["minimal"], 0, 0, 1, off)
             while not search.advance(1):
                 pass
             statuses.add(search.best()[0])

@@ -1,8 +1,8 @@
 """Solve Klondike solitaire: prove a deal won or lost, find the shortest win, measure the odds, play."""
 
-from klondike._cards import Card
-from klondike._deal import Deal
-from klondike._errors import (
+from klondike._model.cards import Card
+from klondike._model.deal import Deal
+from klondike._model.errors import (
     CardError,
     FormatError,
     IllegalMoveError,
@@ -11,12 +11,12 @@ from klondike._errors import (
     OptionError,
     UnknownCardError,
 )
-from klondike._game import Game
-from klondike._moves import Move
-from klondike._position import Position
-from klondike._result import Result, Status
-from klondike._rules import Rules
-from klondike._solver import solve
+from klondike._model.game import Game
+from klondike._model.moves import Move
+from klondike._model.position import Position
+from klondike._model.rules import Rules
+from klondike._solve.result import Result, Status
+from klondike._solve.solver import solve
 
 TYPE_CHECKING = False  # Type checkers take this name to be true, and importing typing is slow.
 if TYPE_CHECKING:
@@ -25,26 +25,26 @@ if TYPE_CHECKING:
     from klondike._batch.many import Results, solve_many
     from klondike._batch.odds import odds
     from klondike._formats import parse, read_deals
-    from klondike._hints import Hint, hint
-    from klondike._play import PlayRecord, play
-    from klondike._players import FairPlayer, Player, TreePlayer
+    from klondike._interactive.saved import load_game, save_game
+    from klondike._interactive.widget import game_widget
+    from klondike._players.builtin import FairPlayer, Player, TreePlayer
+    from klondike._players.hints import Hint, hint
+    from klondike._players.play import PlayRecord, play
     from klondike._render.replay import replay_html
-    from klondike._saved import load_game, save_game
-    from klondike._widget import game_widget
 
 # Names whose modules are imported on first use, to keep `import klondike` quick.
 _LAZY = {
-    "game_widget": "klondike._widget",
-    "Hint": "klondike._hints",
-    "hint": "klondike._hints",
-    "load_game": "klondike._saved",
-    "save_game": "klondike._saved",
+    "game_widget": "klondike._interactive.widget",
+    "Hint": "klondike._players.hints",
+    "hint": "klondike._players.hints",
+    "load_game": "klondike._interactive.saved",
+    "save_game": "klondike._interactive.saved",
     "replay_html": "klondike._render.replay",
-    "FairPlayer": "klondike._players",
-    "PlayRecord": "klondike._play",
-    "Player": "klondike._players",
-    "TreePlayer": "klondike._players",
-    "play": "klondike._play",
+    "FairPlayer": "klondike._players.builtin",
+    "PlayRecord": "klondike._players.play",
+    "Player": "klondike._players.builtin",
+    "TreePlayer": "klondike._players.builtin",
+    "play": "klondike._players.play",
     "Results": "klondike._batch.many",
     "solve_many": "klondike._batch.many",
     "Odds": "klondike._batch.estimate",

@@ -4,11 +4,11 @@ import random
 from typing import NamedTuple
 
 from klondike import Deal, Game, Position, Rules
-from klondike._cards import MAX_PILES, MAX_RANKS, MAX_SUITS, pack, tableau_size
-from klondike._core import general
-from klondike._line import replay_line
-from klondike._moves import line_length
-from klondike._packing import pack_deal, pack_position
+from klondike._core.general import face as general
+from klondike._model.cards import MAX_PILES, MAX_RANKS, MAX_SUITS, pack, tableau_size
+from klondike._model.moves import line_length
+from klondike._solve.encoding import encode_deal, encode_position
+from klondike._solve.line import replay_line
 
 MODES = {"minimal": 0, "fast": 1, "any": 2}
 STATUSES = ("unknown", "impossible", "solved", "minimal")
@@ -19,7 +19,7 @@ class Case(NamedTuple):
     rules: Rules
 
     def packed(self):
-        return (pack_deal if isinstance(self.start, Deal) else pack_position)(self.start, self.rules)
+        return (encode_deal if isinstance(self.start, Deal) else encode_position)(self.start, self.rules)
 
     def game(self):
         return Game(self.start, **self.rules.to_dict())

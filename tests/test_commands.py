@@ -12,7 +12,7 @@ from samples import BOARD, DEAL, DECK, DIAGRAM, OPENING_MOVES
 from klondike import Deal, Game, Rules, UnknownCardError, parse, read_deals, solve
 from klondike._cli import main
 from klondike._cli.options import byte_count
-from klondike._moves import compact_line, line_length
+from klondike._model.moves import compact_line, line_length
 
 EASY = ["--game", "37547", "--draw", "3"]  # Its shortest win takes 102 moves.
 LOST = ["--game", "6330", "--draw", "3"]

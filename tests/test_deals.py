@@ -6,7 +6,7 @@ import pytest
 from samples import DEAL, DECK, position, random_game
 
 from klondike import Card, CardError, Deal, FormatError, Game, Move, OptionError, Position, Rules
-from klondike._deck_string import read_clean
+from klondike._model.deck_string import read_clean
 
 # The first ten cards of deals that the programs themselves gave.
 NUMBERED = {

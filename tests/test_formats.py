@@ -8,8 +8,8 @@ import pytest
 from samples import BOARD, DEAL, DECK, DIAGRAM, OPENING_MOVES, SHAPES, random_game
 
 from klondike import Deal, Game, KlondikeError, Position, Rules, parse, read_deals
-from klondike._deal import deal_or_position
 from klondike._formats.writers import WRITERS, numbered_diagram
+from klondike._model.deal import deal_or_position
 
 GAME = Game(DEAL)
 GAME.push(OPENING_MOVES)

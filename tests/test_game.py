@@ -16,9 +16,9 @@ from klondike import (
     Rules,
     UnknownCardError,
 )
-from klondike._line import decode_line, encode_line
-from klondike._mechanics import after, legal_moves
-from klondike._moves import compact_line
+from klondike._model.mechanics import after, legal_moves
+from klondike._model.moves import compact_line
+from klondike._solve.line import decode_line, encode_line
 
 
 def tokens(game):

@@ -17,9 +17,9 @@ from packs import (
 )
 
 from klondike import Deal, Rules
-from klondike._core import general
-from klondike._mechanics import after, legal_moves
-from klondike._packing import opening_header
+from klondike._core.general import face as general
+from klondike._model.mechanics import after, legal_moves
+from klondike._solve.encoding import opening_header
 
 SWITCHES = [1 << rule for rule in range(10)]
 RELAXED_GAMES_FIRST = SWITCHES[9]

@@ -119,7 +119,7 @@ def test_importing_and_solving_load_nothing_heavy():
     folder = Path(klondike.__file__).parents[1]
     run = subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True)
     loaded = set(run.stdout.split())
-    assert "klondike._solver" in loaded, run.stderr
+    assert "klondike._solve.solver" in loaded, run.stderr
     assert not loaded & {"numpy", "rich", "loky", "argparse", "json", "dataclasses", "concurrent", "asyncio"}
 
 

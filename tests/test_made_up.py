@@ -7,8 +7,9 @@ from fuzz.core import check_agreement, check_seed
 from packs import MODES, Case, check_line, run
 
 from klondike import Deal, Position, Rules, solve
-from klondike._cards import pack
-from klondike._core import engine_for, general
+from klondike._core import engine_for
+from klondike._core.general import face as general
+from klondike._model.cards import pack
 
 WIDEST = {"tuned": (13, 4), "general": (16, 8)}
 

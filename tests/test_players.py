@@ -6,7 +6,7 @@ import pytest
 
 import klondike
 from klondike import Deal, FairPlayer, Game, Position, TreePlayer, play
-from klondike._sketch import position_after, sketch_of
+from klondike._players.sketch import position_after, sketch_of
 
 RULES = [
     {},

@@ -11,7 +11,9 @@ import pytest
 from packs import TRAPS, Case, check_answer, lopsided_case, run, tuned_cases, unpruned
 
 from klondike import Deal, Rules
-from klondike._core import TunedSearch, general, portable
+from klondike._core import TunedSearch
+from klondike._core.general import face as general
+from klondike._core.tuned import portable
 
 PACKS = int(os.environ.get("KLONDIKE_PACKS", "1500"))
 

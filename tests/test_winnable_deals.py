@@ -11,7 +11,7 @@ from klondike import Deal, Game, OptionError, Rules, TreePlayer, odds, parse, wi
 from klondike._batch import deals
 from klondike._cli import main
 from klondike._core import dealer
-from klondike._packing import pack_deal
+from klondike._solve.encoding import encode_deal
 
 SMALL = {"piles": 5, "ranks": 7, "suits": 3, "draw": 3}
 SMALL_WORDS = [f"--{key}={value}" for key, value in SMALL.items()]
@@ -39,7 +39,7 @@ def test_a_grade_selects_by_plain_play(grade, low, high):
 
 def test_plain_play_never_changes():
     wins = [
-        dealer.count_plain_wins(pack_deal(Deal.shuffled(0, index=i), rules), 100)
+        dealer.count_plain_wins(encode_deal(Deal.shuffled(0, index=i), rules), 100)
         for rules in (Rules(), Rules(3), Rules(deck_in_hand=True))
         for i in range(1, 5)
     ]
@@ -50,7 +50,7 @@ def test_plain_play_wins_no_lost_deal():
     won = odds(200, keep=True, **SMALL).columns["won"]
     for index in (~won).nonzero()[0]:
         deal = Deal.shuffled(0, index=index, piles=5, ranks=7, suits=3)
-        assert dealer.count_plain_wins(pack_deal(deal, Rules(3)), 20) == 0
+        assert dealer.count_plain_wins(encode_deal(deal, Rules(3)), 20) == 0
 
 
 def test_a_grade_that_never_comes_ends_in_an_error(monkeypatch):

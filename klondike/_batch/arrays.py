@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike._cards import check_pack, check_shape, pack
-from klondike._deal import Deal
-from klondike._errors import CardError, FormatError
+from klondike._model.cards import check_pack, check_shape, pack
+from klondike._model.deal import Deal
+from klondike._model.errors import CardError, FormatError
 
 
 def deals_of_rows(rows: NDArray[Any], piles: int = 7, ranks: int = 13, suits: int = 4) -> list[Deal]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from klondike._batch.estimate import Odds
-from klondike._errors import OptionError
+from klondike._model.errors import OptionError
 
 
 def settings_of(study: Odds) -> dict[str, str]:

@@ -10,15 +10,15 @@ from klondike._batch.odds import MAX_COUNT, chosen_seed
 from klondike._batch.searches import Shape, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
 from klondike._batch.workers import Seat, check_workers
-from klondike._cards import check_shape
 from klondike._core import dealer
-from klondike._deal import Deal
-from klondike._errors import OptionError
-from klondike._line import decode_line
-from klondike._moves import Move, compact_line, line_length
-from klondike._packing import pack_deal
-from klondike._rules import Rules
-from klondike._values import shown, whole_number
+from klondike._model.cards import check_shape
+from klondike._model.deal import Deal
+from klondike._model.errors import OptionError
+from klondike._model.moves import Move, compact_line, line_length
+from klondike._model.rules import Rules
+from klondike._model.values import shown, whole_number
+from klondike._solve.encoding import encode_deal
+from klondike._solve.line import decode_line
 
 PLAIN_GAMES = 100
 GRADES = {"easy": 25, "medium": 1, "hard": 0}  # The fewest of those games that plain play wins.
@@ -92,7 +92,7 @@ class _Sieve:
     def _sift(self, index: int, seat: Seat) -> list[WinnableDeal] | None:
         packs = shuffled_packs(self.seed, [index], self.shape)
         deal = Deal._from_codes(packs.tobytes(), self.shape, self.rules)
-        wins = dealer.count_plain_wins(pack_deal(deal, self.rules), PLAIN_GAMES)
+        wins = dealer.count_plain_wins(encode_deal(deal, self.rules), PLAIN_GAMES)
         grade = next(name for name, fewest in GRADES.items() if wins >= fewest)
         if self.grade not in (None, grade):
             return []

@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from klondike._rules import Rules
+from klondike._model.rules import Rules
 
 _Z_95 = 1.959963984540054
 

@@ -16,17 +16,24 @@ from klondike._batch import searches
 from klondike._batch.arrays import deals_of_rows
 from klondike._batch.spread import spread
 from klondike._batch.workers import Seat, check_workers
-from klondike._deal import Deal, shape_of
-from klondike._errors import FormatError, KlondikeError, OptionError
-from klondike._position import Position
-from klondike._result import STOP_ALLOCATION, Result
-from klondike._rules import INHERIT, Inherit, Rules
-from klondike._solver import MAX_THREADS, check_cancel, check_count_limit, check_mode, check_time_limit, solve
-from klondike._start import resolve_known
-from klondike._values import counted, shown, whole_number
+from klondike._model.deal import Deal, shape_of
+from klondike._model.errors import FormatError, KlondikeError, OptionError
+from klondike._model.position import Position
+from klondike._model.rules import INHERIT, Inherit, Rules
+from klondike._model.start import resolve_known
+from klondike._model.values import counted, shown, whole_number
+from klondike._solve.result import STOP_ALLOCATION, Result
+from klondike._solve.solver import (
+    MAX_THREADS,
+    check_cancel,
+    check_count_limit,
+    check_mode,
+    check_time_limit,
+    solve,
+)
 
 if TYPE_CHECKING:
-    from klondike._start import What
+    from klondike._model.start import What
 
 Task = tuple[Deal | Position, Rules]
 

@@ -18,15 +18,15 @@ from klondike._batch.searches import reporter, search_packs, shuffled_packs, unl
 from klondike._batch.spread import spread
 from klondike._batch.study import Verdict, open_study
 from klondike._batch.workers import Seat, check_workers
-from klondike._cards import check_shape
-from klondike._deal import Deal
-from klondike._errors import OptionError
-from klondike._moves import line_length
-from klondike._play import play
-from klondike._players import Player
-from klondike._rules import Rules
-from klondike._shuffles import MAX_SEED
-from klondike._values import flag, shown, whole_number
+from klondike._model.cards import check_shape
+from klondike._model.deal import Deal
+from klondike._model.errors import OptionError
+from klondike._model.moves import line_length
+from klondike._model.rules import Rules
+from klondike._model.shuffles import MAX_SEED
+from klondike._model.values import flag, shown, whole_number
+from klondike._players.builtin import Player
+from klondike._players.play import play
 
 DEFAULT_MAX_STATES = 20_000_000
 MAX_COUNT = 2**63 - 1

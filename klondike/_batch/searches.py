@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from klondike._batch.workers import Seat, core_count
 from klondike._core import MODES, dealer, new_search
-from klondike._errors import OptionError
-from klondike._memory import available_memory
-from klondike._packing import opening_header
-from klondike._result import STATUSES, STOPS, Status
-from klondike._rules import Rules
-from klondike._values import shown
+from klondike._model.errors import OptionError
+from klondike._model.rules import Rules
+from klondike._model.values import shown
+from klondike._solve.encoding import opening_header
+from klondike._solve.memory import available_memory
+from klondike._solve.result import STATUSES, STOPS, Status
 
 _SLICE_SECONDS = 0.05
 

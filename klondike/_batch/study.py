@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from io import FileIO
 from typing import Any, NamedTuple
 
-from klondike._errors import FormatError, OptionError
+from klondike._model.errors import FormatError, OptionError
 
 FORMAT = 1
 OUTCOMES = ("win", "loss", "unknown")

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from klondike._errors import OptionError
-from klondike._values import shown, whole_number
+from klondike._model.errors import OptionError
+from klondike._model.values import shown, whole_number
 
 MAX_WORKERS = 4096
 _IDLE_SECONDS = 10  # Then a process of ours ends by itself, so that a killed caller leaves none behind.

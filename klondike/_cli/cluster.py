@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from klondike._cli.options import integer
-from klondike._errors import OptionError
+from klondike._model.errors import OptionError
 
 _CONNECT_SECONDS = 10
 

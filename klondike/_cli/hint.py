@@ -6,9 +6,9 @@ import json
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
-from klondike._errors import KlondikeError
-from klondike._game import Game
-from klondike._hints import Hint, hint, outlook
+from klondike._model.errors import KlondikeError
+from klondike._model.game import Game
+from klondike._players.hints import Hint, hint, outlook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

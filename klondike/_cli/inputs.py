@@ -7,18 +7,18 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from klondike._cards import STANDARD_SHAPE, check_shape
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, BAD_INPUT, complain
-from klondike._deal import Deal, deal_or_position, position_of, shape_of
-from klondike._errors import FormatError, KlondikeError, OptionError
-from klondike._families import FAMILIES
 from klondike._formats.lines import file_text, split_lines
 from klondike._formats.records import Reader, Record, located, starts_record
-from klondike._game import Game
-from klondike._position import Position
-from klondike._rules import Rules
-from klondike._start import resolve
+from klondike._model.cards import STANDARD_SHAPE, check_shape
+from klondike._model.deal import Deal, deal_or_position, position_of, shape_of
+from klondike._model.errors import FormatError, KlondikeError, OptionError
+from klondike._model.families import FAMILIES
+from klondike._model.game import Game
+from klondike._model.position import Position
+from klondike._model.rules import Rules
+from klondike._model.start import resolve
 
 
 def add_input_options(parser: argparse.ArgumentParser, *, seed: bool = True) -> None:

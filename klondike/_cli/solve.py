@@ -14,7 +14,7 @@ from klondike._cli.exits import ANSWERED, INTERRUPTED, LEFT_UNKNOWN, complain
 from klondike._cli.inputs import Entry, Inputs, add_input_options
 from klondike._cli.interrupt import cancel_on_ctrl_c
 from klondike._cli.report import FORMATS
-from klondike._errors import KlondikeError, OptionError
+from klondike._model.errors import KlondikeError, OptionError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

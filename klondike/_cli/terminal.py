@@ -5,15 +5,15 @@ import re
 import sys
 from contextlib import suppress
 
-from klondike import _assist
-from klondike._cards import Card
-from klondike._errors import CardError, IllegalMoveError, KlondikeError, MoveError
-from klondike._game import Game
-from klondike._mechanics import check_column_exists, checked_card_move, checked_talon_move
-from klondike._moves import FOUNDATION, Move, Place, place_name
+from klondike._interactive import assist
+from klondike._interactive.saved import save_game
+from klondike._model.cards import Card
+from klondike._model.errors import CardError, IllegalMoveError, KlondikeError, MoveError
+from klondike._model.game import Game
+from klondike._model.mechanics import check_column_exists, checked_card_move, checked_talon_move
+from klondike._model.moves import FOUNDATION, Move, Place, place_name
+from klondike._model.values import counted, shown
 from klondike._render.text import TextView
-from klondike._saved import save_game
-from klondike._values import counted, shown
 
 _HELP = """\
 2             play move 2 of the list
@@ -73,7 +73,7 @@ class Terminal:
         if not game.awaiting:
             if not game.is_won:
                 print(self._view.moves(game.legal_moves()))
-            if ending := _assist.ending(game):
+            if ending := assist.ending(game):
                 print(ending)
 
     def _respond(self, line: str) -> bool:
@@ -116,11 +116,11 @@ class Terminal:
             case "undo":
                 return f"Took back: {self._view.move(game.pop())}"
             case "hint" | "peek":
-                return _assist.advice(game, self._view, command == "peek")
+                return assist.advice(game, self._view, command == "peek")
             case "win":
-                return _assist.prospects(game)
+                return assist.prospects(game)
             case "finish":
-                return _assist.finish(game)
+                return assist.finish(game)
             case "save":
                 return self._save(argument.strip("'\""))
             case "help":

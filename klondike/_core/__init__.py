@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from klondike._core.protocol import Search
 
 try:
-    from klondike._core import portable
+    from klondike._core.tuned import portable
 except ImportError as error:
     raise ImportError(
         "klondike's compiled core is missing. In a checkout, build it with `pip install -e .`, "
@@ -13,9 +13,9 @@ except ImportError as error:
     ) from error
 
 if portable.HAS_HARDWARE_BITS:
-    from klondike._core.hardware import Search as TunedSearch
+    from klondike._core.tuned.hardware import Search as TunedSearch
 else:
-    from klondike._core.portable import Search as TunedSearch
+    from klondike._core.tuned.portable import Search as TunedSearch
 
 MODES = {"minimal": 0, "fast": 1, "any": 2}
 
@@ -23,7 +23,7 @@ MODES = {"minimal": 0, "fast": 1, "any": 2}
 def engine_for(piles: int, ranks: int, suits: int) -> "type[Search]":
     if piles <= 9 and ranks <= 13 and suits <= 4:
         return TunedSearch
-    from klondike._core import general
+    from klondike._core.general import face as general
 
     return general.Search
 

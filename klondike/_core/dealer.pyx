@@ -2,11 +2,11 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from .board cimport (
+from klondike._core.shared.board cimport (
     HOME, MAX_MOVES, NO_CARD, TURN, Board, Move, apply_move, board_is_won, find_pile, legal_moves, load_board,
     rank_of, suit_of,
 )
-from .platform cimport mix
+from klondike._core.shared.platform cimport mix
 
 
 cdef enum:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import IO, Any
 
-from klondike._deal import Deal
-from klondike._errors import FormatError, KlondikeError
 from klondike._formats.lines import MAX_RECORD, file_text, string_text
 from klondike._formats.records import Reader, located
-from klondike._position import Position
-from klondike._values import shown
+from klondike._model.deal import Deal
+from klondike._model.errors import FormatError, KlondikeError
+from klondike._model.position import Position
+from klondike._model.values import shown
 
 
 def parse(text: str) -> Deal | Position:

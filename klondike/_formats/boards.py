@@ -2,14 +2,14 @@
 
 import re
 
-from klondike._cards import RANK_BY_NAME, STANDARD_SHAPE, SUIT_BY_NAME, check_shape, tableau_size
-from klondike._deal import Deal
-from klondike._errors import CardError, FormatError
 from klondike._formats import layout
 from klondike._formats.layout import Row, Shape
 from klondike._formats.lines import Line, Lines, blame
-from klondike._position import Position
-from klondike._values import counted, shown
+from klondike._model.cards import RANK_BY_NAME, STANDARD_SHAPE, SUIT_BY_NAME, check_shape, tableau_size
+from klondike._model.deal import Deal
+from klondike._model.errors import CardError, FormatError
+from klondike._model.position import Position
+from klondike._model.values import counted, shown
 
 _HEADING = re.compile(r"(foundations?|talon|nalot|nolat)\b ?:?(.*)", re.IGNORECASE)
 _SHAPE = re.compile(r"shape: ?piles=([0-9]{1,3}) ranks=([0-9]{1,3}) suits=([0-9]{1,3})", re.IGNORECASE)

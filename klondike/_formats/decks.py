@@ -3,15 +3,15 @@
 import re
 from itertools import takewhile
 
-from klondike._cards import check_pack, tableau_size
-from klondike._deal import Deal, column_places
-from klondike._deck_string import DECK_DIGITS
-from klondike._errors import FormatError
 from klondike._formats import layout
 from klondike._formats.layout import Row, Shape
 from klondike._formats.lines import Line, Lines, blame
-from klondike._position import Position
-from klondike._values import shown
+from klondike._model.cards import check_pack, tableau_size
+from klondike._model.deal import Deal, column_places
+from klondike._model.deck_string import DECK_DIGITS
+from klondike._model.errors import FormatError
+from klondike._model.position import Position
+from klondike._model.values import shown
 
 _DIGITS = re.compile("[0-9]+")
 _ROUNDED = re.compile(r"(?<![0-9])[0-9]([.,][0-9]+)?e\+?1[0-9][0-9]\b", re.IGNORECASE)

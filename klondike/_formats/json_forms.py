@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from klondike._cards import STANDARD_SHAPE, Card
-from klondike._deal import Deal, deal_or_position, deck_string_of, position_of
-from klondike._errors import CardError, FormatError
 from klondike._formats import decks, layout
 from klondike._formats.layout import Row, Shape
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines, blame
-from klondike._position import Position, read_pile
-from klondike._rules import Rules
-from klondike._values import shown
+from klondike._model.cards import STANDARD_SHAPE, Card
+from klondike._model.deal import Deal, deal_or_position, deck_string_of, position_of
+from klondike._model.errors import CardError, FormatError
+from klondike._model.position import Position, read_pile
+from klondike._model.rules import Rules
+from klondike._model.values import shown
 
 MAX_DEPTH = 16  # Ours is four deep. The limit keeps the json module's recursion far from Python's.
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from klondike._cards import SUIT_LETTERS, UNKNOWN, Card, card_of, check_pack
-from klondike._deal import Deal, deal_or_position
-from klondike._errors import CardError, FormatError
 from klondike._formats.lines import Line, blame
-from klondike._position import Position, check_column
+from klondike._model.cards import SUIT_LETTERS, UNKNOWN, Card, card_of, check_pack
+from klondike._model.deal import Deal, deal_or_position
+from klondike._model.errors import CardError, FormatError
+from klondike._model.position import Position, check_column
 
 Shape = tuple[int, int, int]  # piles, ranks, suits
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
-from klondike._errors import FormatError, KlondikeError
+from klondike._model.errors import FormatError, KlondikeError
 
 MAX_RECORD = 64 * 1024  # characters
 TOO_LONG = "the record is longer than 64 KiB"

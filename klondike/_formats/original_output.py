@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 
 from klondike._formats.steps import original_sentence, steps
 from klondike._formats.writers import numbered_diagram, pysol_diagram
-from klondike._moves import FOUNDATION, WASTE, Move, compact_line, line_length
-from klondike._position import Position
+from klondike._model.moves import FOUNDATION, WASTE, Move, compact_line, line_length
+from klondike._model.position import Position
 
 _RULE = "-" * 40
 

@@ -6,16 +6,16 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from klondike._cards import STANDARD_SHAPE
-from klondike._deal import Deal
-from klondike._deck_string import read_clean
-from klondike._errors import FormatError, KlondikeError
-from klondike._families import klondikesolver_outputs
 from klondike._formats import boards, decks, json_forms
 from klondike._formats.layout import Shape
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines
-from klondike._position import Position
-from klondike._values import shown
+from klondike._model.cards import STANDARD_SHAPE
+from klondike._model.deal import Deal
+from klondike._model.deck_string import read_clean
+from klondike._model.errors import FormatError, KlondikeError
+from klondike._model.families import klondikesolver_outputs
+from klondike._model.position import Position
+from klondike._model.values import shown
 
 _MOST_TITLE_LINES = 5
 _NUMBERED = re.compile(r"(?P<word>g|game|r|ran)(?: ?(?P<colon>:) ?| |$)(?P<rest>.*)", re.IGNORECASE)

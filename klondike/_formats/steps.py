@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from klondike._mechanics import after
-from klondike._moves import FOUNDATION, Move, Place
-from klondike._position import Position
+from klondike._model.mechanics import after
+from klondike._model.moves import FOUNDATION, Move, Place
+from klondike._model.position import Position
 
 
 class Step(NamedTuple):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable
 
-from klondike._cards import RANK_NAMES, STANDARD_SHAPE, SUIT_LETTERS, UNKNOWN, Card, card_names, card_of
-from klondike._deal import Deal, deal_or_position, deck_string_of, position_of, shape_of
-from klondike._errors import FormatError
-from klondike._position import Position
+from klondike._model.cards import RANK_NAMES, STANDARD_SHAPE, SUIT_LETTERS, UNKNOWN, Card, card_names, card_of
+from klondike._model.deal import Deal, deal_or_position, deck_string_of, position_of, shape_of
+from klondike._model.errors import FormatError
+from klondike._model.position import Position
 
 
 def _column_cards(position: Position) -> list[list[str]]:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 from unicodedata import category, east_asian_width
 
-from klondike._cards import MAX_RANKS, RANK_BY_NAME, RANK_NAMES, SUIT_BY_NAME, SUIT_LETTERS, Card
-from klondike._errors import OptionError
-from klondike._values import shown
+from klondike._model.cards import MAX_RANKS, RANK_BY_NAME, RANK_NAMES, SUIT_BY_NAME, SUIT_LETTERS, Card
+from klondike._model.errors import OptionError
+from klondike._model.values import shown
 
 # Keyed by rank from 1 or suit from 0, or else by the usual name: "T", "H".
 Names = Mapping[Any, str]

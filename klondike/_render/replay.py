@@ -7,16 +7,16 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from klondike._cards import card_code, pack
-from klondike._deal import Deal
-from klondike._game import Game
-from klondike._moves import Move, line_length
-from klondike._position import Position
+from klondike._model.cards import card_code, pack
+from klondike._model.deal import Deal
+from klondike._model.game import Game
+from klondike._model.moves import Move, line_length
+from klondike._model.position import Position
+from klondike._model.start import resolve_known
+from klondike._model.values import counted
 from klondike._render.labels import Labels, Names
 from klondike._render.svg import BACK, Drawing
 from klondike._render.text import TextView
-from klondike._start import resolve_known
-from klondike._values import counted
 
 
 def replay_html(

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
-from klondike._cards import Card, card_of
-from klondike._position import Position
+from klondike._model.cards import Card, card_of
+from klondike._model.position import Position
+from klondike._model.rules import DEFAULT_RULES
+from klondike._model.values import flag
 from klondike._render.labels import Labels, Names, width_of
-from klondike._rules import DEFAULT_RULES
-from klondike._values import flag
 
 _WIDTH, _HEIGHT = 64, 88  # Of a card.
 _GAP = 14

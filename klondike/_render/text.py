@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from klondike._cards import UNKNOWN, Card, card_of, pack
-from klondike._moves import FOUNDATION, Move
-from klondike._position import Position
+from klondike._model.cards import UNKNOWN, Card, card_of, pack
+from klondike._model.moves import FOUNDATION, Move
+from klondike._model.position import Position
+from klondike._model.rules import DEFAULT_RULES
+from klondike._model.values import counted, flag, whole_number
 from klondike._render.labels import Labels, Names, width_of
-from klondike._rules import DEFAULT_RULES
-from klondike._values import counted, flag, whole_number
 
 # Black cards keep the terminal's own colour, which suits both dark and light backgrounds.
 _BLACK, _RED, _BACK, _FAINT = "1", "1;31", "34", "2"

@@ -14,7 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["klondike"]):
     from fuzz.targets import TARGETS
 
-    import klondike._notation  # noqa: F401  Imported late otherwise, and then not instrumented.
+    import klondike._model.notation  # noqa: F401  Imported late otherwise, and then not instrumented.
 
 target, seeds = TARGETS[sys.argv[1]]
 corpus = Path(tempfile.mkdtemp(prefix="klondike-fuzz-"))

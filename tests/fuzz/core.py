@@ -15,11 +15,13 @@ from itertools import count
 from packs import MODES, Case, check_answer, check_line, random_rules, run
 
 from klondike import Position, Rules, TreePlayer, play
-from klondike._cards import MAX_CARDS, MAX_PILES, MAX_RANKS, MAX_SUITS, pack, stacks_on
-from klondike._core import TunedSearch, engine_for, general, portable
-from klondike._line import replay_line
-from klondike._mechanics import after
-from klondike._moves import line_length
+from klondike._core import TunedSearch, engine_for
+from klondike._core.general import face as general
+from klondike._core.tuned import portable
+from klondike._model.cards import MAX_CARDS, MAX_PILES, MAX_RANKS, MAX_SUITS, pack, stacks_on
+from klondike._model.mechanics import after
+from klondike._model.moves import line_length
+from klondike._solve.line import replay_line
 
 FEW_ENOUGH_TO_ENUMERATE = 12
 

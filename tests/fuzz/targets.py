@@ -4,9 +4,9 @@ import io
 from contextlib import suppress
 
 from klondike import Deal, FormatError, Game, KlondikeError, Position, parse, read_deals
-from klondike._deal import deal_or_position, position_of
 from klondike._formats.writers import WRITERS, numbered_diagram
-from klondike._moves import compact_line
+from klondike._model.deal import deal_or_position, position_of
+from klondike._model.moves import compact_line
 
 SHAPES = [(7, 13, 4), (3, 4, 3), (12, 16, 8), (1, 5, 1)]
 RULES = [{}, {"draw": 3, "passes": 2}, {"worry_back": False}, {"deck_in_hand": True}]

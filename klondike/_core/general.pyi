@@ -1,5 +1,0 @@
-from . import protocol
-
-Search: type[protocol.Search]
-
-def count_leaves(start: bytes, depth: int) -> int: ...

@@ -1,0 +1,238 @@
+"""The steps that the general engine tries: legal moves, less those that some shortest win does without.
+
+A card's *parents* are the cards it can lie on, and a pile's *head* is its lowest face-up card.
+"""
+
+from libc.stdint cimport uint8_t
+
+from klondike._core.general.key cimport Layout
+from klondike._core.shared.board cimport (
+    DRAW, HOME, MAX_MOVES, MAX_SUITS, NO_CARD, TURN, UNLIMITED, Board, Move, legal_moves,
+)
+from klondike._core.shared.platform cimport lowest
+
+
+cdef enum:
+    # The bits of `off`. Each rule's argument stands where it is applied.
+    OFF_STEPS = 1  # Try every legal move singly. Every other rule but the bound goes with it.
+    OFF_SAFE = 2
+    OFF_PARTIAL_RUNS = 4
+    OFF_SPACES = 8
+    OFF_MERGE_ARRANGEMENTS = 16
+    OFF_MERGE_WASTES = 32
+    OFF_BOUND = 64
+    OFF_STAGES = 128  # Go straight to the best-first search, in every mode.
+    OFF_RELAXED = 256
+    OFF_HEAD_START = 512  # Try the relaxed games first, or small packs would never come to them.
+
+    MAX_RANKS = 20
+    # Beyond the legal moves, each card that can go home may be uncovered onto one of three twins.
+    MAX_STEPS = MAX_MOVES + 3 * MAX_SUITS
+
+
+cdef struct Step:
+    # In this order: turn the talon, uncover, move.
+    uint8_t draws
+    uint8_t waste, recycles  # After the draws.
+    Move uncover  # Its card is NO_CARD if there is no such move.
+    Move move  # Its card is TURN if the step only turns the talon.
+
+
+cdef struct Steps:
+    int count
+    Step steps[MAX_STEPS]
+
+    # The position in hand.
+    const Layout* layout
+    const Board* board
+    bint one_parent  # Arrangements are merged, so all parents are alike.
+    bint king_waits  # A king could move to a space, if there were one.
+    int spaces  # A set of piles, like the next.
+    int takers[2 * MAX_RANKS + 2]  # By twice the rank plus the colour of the card they take.
+    int safe_rank[2]  # By colour.
+
+
+cdef inline void find_safe_ranks(const uint8_t* home, int suits, int* safe_rank) noexcept nogil:
+    """A card is safe when every card that could ever lie above it in a run is home or next to go home.
+
+    Send it home now, and each of those when a winning line would first move it: they hold only each other,
+    so nothing misses them, and each had to go home once. The line gets no longer.
+    """
+    cdef int suit, colour
+    cdef int lowest_home[2]
+    lowest_home[0] = lowest_home[1] = MAX_RANKS
+    for suit in range(suits):
+        lowest_home[suit & 1] = min(lowest_home[suit & 1], home[suit])
+    for colour in range(2):
+        safe_rank[colour] = min(lowest_home[1 - colour] + 1, lowest_home[colour] + 2)
+
+
+cdef inline void survey(Steps* out, const Layout* layout, const Board* board) noexcept nogil:
+    cdef int pile, top, i
+    out.count = out.spaces = out.king_waits = 0
+    out.layout, out.board = layout, board
+    for i in range(2 * board.ranks):
+        out.takers[i] = 0
+    for pile in range(board.piles):
+        top = board.top[pile]
+        if top == NO_CARD:
+            out.spaces |= 1 << pile
+        elif layout.rank[top]:
+            out.takers[2 * layout.rank[top] - 1 - (layout.suit[top] & 1)] |= 1 << pile
+    # Spaces are all alike.
+    out.takers[2 * board.ranks - 2] = out.takers[2 * board.ranks - 1] = out.spaces & -out.spaces
+    find_safe_ranks(board.home, board.suits, out.safe_rank)
+
+
+cdef inline bint is_next_home(const Steps* out, int card) noexcept nogil:
+    return out.board.home[out.layout.suit[card]] == out.layout.rank[card]
+
+
+cdef inline bint is_safe(const Steps* out, int card) noexcept nogil:
+    return out.layout.rank[card] <= out.safe_rank[out.layout.suit[card] & 1]
+
+
+cdef inline int takers_of(const Steps* out, int card) noexcept nogil:
+    cdef int piles = out.takers[2 * out.layout.rank[card] + (out.layout.suit[card] & 1)]
+    return piles & -piles if out.one_parent else piles
+
+
+cdef inline void add_step(Steps* out, Step step, int card, int target) noexcept nogil:
+    step.move = Move(card, target)
+    out.steps[out.count] = step
+    out.count += 1
+
+
+cdef inline void add_tableau_steps(Steps* out, Step step, int card) noexcept nogil:
+    cdef int piles = takers_of(out, card)
+    out.king_waits |= out.layout.rank[card] == out.board.ranks - 1
+    while piles:
+        add_step(out, step, card, lowest(piles))
+        piles &= piles - 1
+
+
+cdef inline bint add_home_step(Steps* out, Step step, int card, bint may_force) noexcept nogil:
+    """Send the card home if it can go. If that is safe, make it the only step and say so."""
+    if not is_next_home(out, card):
+        return False
+    cdef bint forced = may_force and is_safe(out, card)
+    if forced:
+        out.count = 0
+    add_step(out, step, card, HOME)
+    return forced
+
+
+cdef inline bint reached_before_recycling(const Board* board, int waste) noexcept nogil:
+    return waste == board.talon_size or (waste >= board.waste and (waste - board.waste) % board.draw == 0)
+
+
+cdef inline bint add_talon_steps(Steps* out, Step step, int off, bint free_draws) noexcept nogil:
+    """Draws affect nothing but the talon, so they can wait until a card of it is played.
+
+    A second lap reaches nothing new, and the first arrival at a card costs the fewest draws and passes.
+    Taking a card early is harmless only where it shifts no later draw: in hand, or at draw 1, where the
+    draws that reach it must also be free or none.
+    """
+    cdef const Board* board = out.board
+    cdef int place, card
+    cdef bint may_force = not off & OFF_SAFE, recycled = False
+    if board.deck_in_hand:
+        for place in range(board.talon_size):
+            if add_home_step(out, step, board.talon[place], may_force):
+                return True
+            add_tableau_steps(out, step, board.talon[place])
+        return False
+
+    may_force &= board.draw == 1
+    while True:
+        if step.waste and not (recycled and reached_before_recycling(board, step.waste)):
+            card = board.talon[step.waste - 1]
+            if add_home_step(out, step, card, may_force and (free_draws or step.draws == 0)):
+                return True
+            add_tableau_steps(out, step, card)
+        if step.waste == board.talon_size:
+            if recycled or step.recycles == 0 or board.waste == 0:
+                return False
+            recycled, step.waste = True, 0
+            step.recycles -= step.recycles != UNLIMITED
+        step.waste = min(step.waste + board.draw, board.talon_size)
+        step.draws += 1
+
+
+cdef inline void add_run_steps(Steps* out, Step step, int pile, int off) noexcept nogil:
+    """Part of a run moves only to let the card beneath it go home.
+
+    Such a move only changes which of several like parents is bare. Follow a winning line without them,
+    and count the cards that lie on another parent than in that line, less the cycles that they form.
+    A skipped move raises the count by at most one. A new card never does, if it is put where it closes
+    a cycle. Uncovering a parent that must go home costs one move, and lowers the count by one in that way.
+    """
+    cdef const Board* board = out.board
+    cdef int _, piles, card = board.top[pile]
+    for _ in range(board.size[pile] - board.face_down[pile] - 1):
+        if off & OFF_PARTIAL_RUNS:
+            add_tableau_steps(out, step, card)
+        elif is_next_home(out, board.under[card]):
+            piles = takers_of(out, card)
+            while piles:
+                step.uncover = Move(card, lowest(piles))
+                add_step(out, step, board.under[card], HOME)
+                piles &= piles - 1
+        card = board.under[card]
+
+
+cdef inline int head_of(const Board* board, int pile) noexcept nogil:
+    cdef int _, card = board.top[pile]
+    for _ in range(board.size[pile] - board.face_down[pile] - 1):
+        card = board.under[card]
+    return card
+
+
+cdef inline void add_plain_steps(Steps* out, Step still) noexcept nogil:
+    cdef const Board* board = out.board
+    cdef Move moves[MAX_MOVES]
+    cdef Step step
+    cdef int i
+    for i in range(legal_moves(board, moves)):
+        step = still
+        if moves[i].card == TURN and moves[i].target == DRAW:
+            step.draws, step.waste = 1, min(board.waste + board.draw, board.talon_size)
+        elif moves[i].card == TURN:
+            step.waste = 0
+            step.recycles -= step.recycles != UNLIMITED
+        add_step(out, step, moves[i].card, moves[i].target)
+
+
+cdef inline void list_steps(
+    Steps* out, const Layout* layout, const Board* board, int off, bint one_parent, bint free_draws
+) noexcept nogil:
+    """With `free_draws`, the waste can be brought to any place at no cost that matters."""
+    cdef Step still = Step(0, board.waste, board.recycles, Move(NO_CARD, 0), Move(NO_CARD, 0))
+    cdef int pile, suit, card
+    if off & OFF_STEPS:
+        out.count, out.board = 0, board
+        add_plain_steps(out, still)
+        return
+
+    survey(out, layout, board)
+    out.one_parent = one_parent
+    for pile in range(board.piles):
+        if board.size[pile] and add_home_step(out, still, board.top[pile], not off & OFF_SAFE):
+            return
+    if add_talon_steps(out, still, off, free_draws):
+        return
+    for pile in range(board.piles):
+        add_run_steps(out, still, pile, off)
+        if board.face_down[pile]:
+            add_tableau_steps(out, still, head_of(board, pile))
+    for suit in range(board.suits if board.worry_back else 0):
+        # A safe card that came back could go home again at once, two moves the worse.
+        card = suit * board.ranks + board.home[suit] - 1
+        if board.home[suit] and (off & OFF_SAFE or not is_safe(out, card)):
+            add_tableau_steps(out, still, card)
+
+    # Moving a pile's last run gains nothing but a space, so it can wait until a king needs that one.
+    if off & OFF_SPACES or (out.king_waits and not out.spaces):
+        for pile in range(board.piles):
+            if board.size[pile] and not board.face_down[pile]:
+                add_tableau_steps(out, still, head_of(board, pile))

@@ -1,0 +1,187 @@
+"""The states that the general engine has met, and the order in which it expands them."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from klondike._core.general.key cimport Key, without_arrangement
+from klondike._core.general.pool cimport Budget, Pool, item_at, link_at, reserve, shrink
+from klondike._core.shared.board cimport MAX_CARDS
+from klondike._core.shared.contract cimport NOT_STOPPED, Stop
+from klondike._core.shared.platform cimport mix
+
+
+cdef enum:
+    NO_NODE = 0
+    FIRST_BUCKETS = 64
+    MAX_LAYERS = 2 * MAX_CARDS + 1  # A card is freed once and goes home once.
+
+
+cdef struct Node:
+    # The words of its key follow.
+    uint32_t hash
+    uint32_t next_in_bucket
+    uint32_t next_waiting  # Once the node is expanded, free to link a line forwards.
+    uint32_t parent
+    uint32_t cost
+    uint8_t waste, recycles
+    uint8_t superseded  # A cheaper way to the same state was found.
+
+
+cdef struct Store:
+    Budget budget
+    int key_words
+    bint merge_arrangements
+
+    # Linear hashing: each new node splits one bucket, so the table never stops to be rebuilt.
+    Pool nodes, buckets
+    uint64_t node_count, bucket_count, bucket_mask
+
+    # Waiting nodes are stacked by layer and score. The layers take turns to give up their lowest score:
+    # with one layer that is best-first search, and with many a beam that widens by one in each round.
+    Pool stacks  # Indexed by score * layers + layer.
+    uint64_t stack_count, waiting
+    int layers, turn
+    uint32_t layer_size[MAX_LAYERS]
+    uint32_t lowest_score[MAX_LAYERS]
+
+
+cdef inline Node* node_at(const Store* store, uint32_t index) noexcept nogil:
+    return <Node*>item_at(&store.nodes, index)
+
+
+cdef inline void read_key(const Store* store, const Node* node, Key* key) noexcept nogil:
+    memcpy(key.places, node + 1, 8 * store.key_words)
+    key.waste, key.recycles = node.waste, node.recycles
+
+
+cdef inline void shrink_store(Store* store, int chunks) noexcept nogil:
+    shrink(&store.nodes, chunks, &store.budget)
+    shrink(&store.buckets, chunks, &store.budget)
+    shrink(&store.stacks, chunks, &store.budget)
+
+
+cdef inline Stop clear_store(Store* store, int key_words, int layers, bint merge_arrangements) noexcept nogil:
+    """Forget every state, but keep the memory."""
+    if key_words != store.key_words:
+        shrink_store(store, 0)
+    store.key_words, store.layers, store.merge_arrangements = key_words, layers, merge_arrangements
+    store.nodes.item_size = sizeof(Node) + 8 * key_words
+    store.buckets.item_size = store.stacks.item_size = sizeof(uint32_t)
+    store.node_count, store.bucket_count, store.bucket_mask = 1, FIRST_BUCKETS, 2 * FIRST_BUCKETS - 1
+    store.stack_count = store.waiting = store.turn = 0
+    memset(store.layer_size, 0, layers * sizeof(uint32_t))
+    cdef Stop stop = reserve(&store.buckets, FIRST_BUCKETS, &store.budget)
+    cdef int bucket
+    if stop == NOT_STOPPED:
+        for bucket in range(FIRST_BUCKETS):
+            link_at(&store.buckets, bucket)[0] = NO_NODE
+    return stop
+
+
+cdef inline uint32_t hash_key(const Store* store, const Key* key) noexcept nogil:
+    cdef uint64_t total = mix(key.waste << 8 | key.recycles)
+    cdef uint64_t places
+    cdef int i
+    for i in range(store.key_words):
+        places = key.places[i]
+        total = mix(total ^ (without_arrangement(places) if store.merge_arrangements else places))
+    return <uint32_t>total
+
+
+cdef inline bint has_key(const Store* store, const Node* node, const Key* key, bint merge) noexcept nogil:
+    cdef const uint64_t* places = <const uint64_t*>(node + 1)
+    cdef int i
+    for i in range(store.key_words):
+        if places[i] != key.places[i]:
+            if not merge or without_arrangement(places[i]) != without_arrangement(key.places[i]):
+                return False
+    return node.waste == key.waste and node.recycles == key.recycles
+
+
+cdef inline uint32_t* bucket_of(const Store* store, uint32_t hash) noexcept nogil:
+    cdef uint64_t index = hash & store.bucket_mask
+    return link_at(&store.buckets, index if index < store.bucket_count else index & (store.bucket_mask >> 1))
+
+
+cdef inline Node* find_node(const Store* store, const Key* key, uint32_t hash) noexcept nogil:
+    cdef uint32_t index = bucket_of(store, hash)[0]
+    cdef Node* node
+    while index != NO_NODE:
+        node = node_at(store, index)
+        if node.hash == hash and not node.superseded and has_key(store, node, key, store.merge_arrangements):
+            return node
+        index = node.next_in_bucket
+    return NULL
+
+
+cdef inline void put_in_bucket(Store* store, uint32_t index) noexcept nogil:
+    cdef Node* node = node_at(store, index)
+    cdef uint32_t* bucket = bucket_of(store, node.hash)
+    node.next_in_bucket, bucket[0] = bucket[0], index
+
+
+cdef inline void split_bucket(Store* store) noexcept nogil:
+    if store.bucket_count > store.bucket_mask:
+        store.bucket_mask = 2 * store.bucket_mask + 1
+    cdef uint32_t* old = link_at(&store.buckets, store.bucket_count & (store.bucket_mask >> 1))
+    cdef uint32_t following, index = old[0]
+    old[0] = link_at(&store.buckets, store.bucket_count)[0] = NO_NODE
+    store.bucket_count += 1
+    while index != NO_NODE:
+        following = node_at(store, index).next_in_bucket
+        put_in_bucket(store, index)
+        index = following
+
+
+cdef inline Stop add_node(
+    Store* store, const Key* key, uint32_t hash, uint32_t parent, uint32_t cost, int layer, uint32_t score
+) noexcept nogil:
+    """Store a state and make it wait for its turn."""
+    cdef uint64_t stack = <uint64_t>score * store.layers + layer
+    cdef Stop stop = reserve(&store.nodes, store.node_count + 1, &store.budget)
+    if stop == NOT_STOPPED:
+        stop = reserve(&store.buckets, store.node_count + 1, &store.budget)
+    if stop == NOT_STOPPED:
+        stop = reserve(&store.stacks, stack + 1, &store.budget)
+    if stop != NOT_STOPPED:
+        return stop
+    while store.stack_count <= stack:
+        link_at(&store.stacks, store.stack_count)[0] = NO_NODE
+        store.stack_count += 1
+
+    cdef uint32_t index = <uint32_t>store.node_count
+    cdef uint32_t* top = link_at(&store.stacks, stack)
+    cdef Node* node = node_at(store, index)
+    node[0] = Node(hash, NO_NODE, top[0], parent, cost, key.waste, key.recycles, False)
+    memcpy(node + 1, key.places, 8 * store.key_words)
+    top[0] = index
+    if store.layer_size[layer] == 0 or score < store.lowest_score[layer]:
+        store.lowest_score[layer] = score
+    store.layer_size[layer] += 1
+    store.waiting += 1
+
+    store.node_count += 1
+    put_in_bucket(store, index)
+    if store.node_count > store.bucket_count:
+        split_bucket(store)
+    return NOT_STOPPED
+
+
+cdef inline uint32_t take_next(Store* store, uint32_t* score) noexcept nogil:
+    """Remove the node whose turn it is, and give its score. Some node must be waiting."""
+    cdef int layer = store.turn
+    while layer == store.layers or store.layer_size[layer] == 0:
+        layer = 0 if layer == store.layers else layer + 1
+    store.turn = layer + 1
+    cdef uint32_t* top
+    while True:
+        top = link_at(&store.stacks, <uint64_t>store.lowest_score[layer] * store.layers + layer)
+        if top[0] != NO_NODE:
+            break
+        store.lowest_score[layer] += 1
+    cdef uint32_t index = top[0]
+    top[0] = node_at(store, index).next_waiting
+    score[0] = store.lowest_score[layer]
+    store.layer_size[layer] -= 1
+    store.waiting -= 1
+    return index

@@ -1,3 +1,0 @@
-from . import protocol
-
-Search: type[protocol.Search]

@@ -1,0 +1,170 @@
+"""The players' searches, for Python. A sketch crosses the boundary as bytes, and a step as a tuple."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy, memset
+
+from klondike._core.players.merit cimport Frame
+from klondike._core.players.plans cimport MAX_NODES, NODE_SLOTS, Node, Planner, find_plans
+from klondike._core.players.playout cimport (
+    CHOICES_A_FLIP, MAX_LINE, SEEN_SLOTS, Playout, guess, list_unseen, worth_of_playout,
+)
+from klondike._core.players.sketch cimport (
+    CARD_CODES, HEAD_HOME, LOOSE_HOME, NOWHERE, NO_HEAD, SPACE, TALON_HOME, UNSEEN, Sketch, Step, Table,
+    is_for_good, set_head, set_waste, take_step, toggle_loose,
+)
+from klondike._core.players.tree cimport MAX_TREE_DEPTH, Tree, best_step
+from klondike._core.shared.board cimport MAX_CARDS
+
+
+cdef enum:
+    TREE_STATES = 1000000  # A fraction of a second. Depth 5 on a standard deal needs a few thousand.
+    CHOICES_IF_ALL_UP = 20000  # With no card to turn up there is only one playout, so it can be thorough.
+
+UNSEEN_CARD = UNSEEN
+MAX_DEPTH = MAX_TREE_DEPTH
+
+
+cdef bytes frozen(const Sketch* sketch):
+    cdef const char* start = <const char*>sketch
+    return start[:<const char*>sketch.talon - start + sketch.talon_size]
+
+
+cdef Sketch thawed(bytes data):
+    cdef Sketch sketch
+    memset(&sketch, 0, sizeof(Sketch))
+    memcpy(&sketch, <const char*>data, len(data))
+    return sketch
+
+
+cdef tuple described(Step step, const Sketch* following):
+    goes_home = step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME)
+    return step.card, goes_home, None if is_for_good(step) else frozen(following)
+
+
+cdef tuple line_to(const Node* node):
+    return (*line_to(node.parent), described(node.step, &node.sketch)) if node.length else ()
+
+
+cdef void* checked(void* block) except NULL:
+    if block == NULL:
+        raise MemoryError("no memory for a player's search")
+    return block
+
+
+cdef class Lookahead:
+    """The searches for one shape and set of rules. It never changes, so threads can share it.
+
+    Nothing is checked here: the arguments must come from a validated position of that shape.
+    """
+
+    cdef Table table
+
+    def __cinit__(self, int piles, int ranks, int suits, int draw, bint worry_back, bint deck_in_hand):
+        cdef Table* table = &self.table
+        cdef int card
+        table.piles, table.ranks, table.suits, table.draw = piles, ranks, suits, draw
+        table.worry_back, table.deck_in_hand = worry_back, deck_in_hand
+        memset(table.hidden, UNSEEN, MAX_CARDS)
+        # The codes that are not cards fit nowhere: no foundation is this high.
+        memset(table.rank, 255, CARD_CODES)
+        memset(table.kind, NOWHERE, CARD_CODES)
+        memset(table.parent, NOWHERE, CARD_CODES)
+        for card in range(ranks * suits):
+            table.rank[card], table.suit[card] = card % ranks, card // ranks
+            table.kind[card] = 2 * table.rank[card] + (table.suit[card] & 1)
+            table.parent[card] = SPACE if table.rank[card] == ranks - 1 else (table.kind[card] + 2) ^ 1
+
+    def sketch(self, list runs, tuple face_down, tuple home, bytes talon, int waste, int recycles):
+        cdef const Table* table = &self.table
+        cdef Sketch sketch = thawed(b"")
+        cdef bytes run
+        cdef int pile, suit, card
+        for pile, run in enumerate(runs):
+            sketch.buried[pile] = face_down[pile]
+            sketch.face_down += sketch.buried[pile]
+            if not run:
+                sketch.head[pile] = NO_HEAD
+                sketch.bare[SPACE] += 1
+                continue
+            set_head(table, &sketch, pile, run[0])
+            for card in run[1:]:
+                toggle_loose(&sketch, card)
+                sketch.bare[table.kind[card]] += 1
+                sketch.bare[table.parent[card]] -= 1
+        for suit in range(table.suits):
+            sketch.home[suit] = home[suit]
+        sketch.talon_size, sketch.recycles = len(talon), recycles
+        memcpy(sketch.talon, <const char*>talon, sketch.talon_size)
+        set_waste(table, &sketch, waste)
+        return frozen(&sketch)
+
+    def plans(self, bytes sketch, bint any_progress, int most):
+        cdef Sketch start = thawed(sketch)
+        cdef Planner planner = Planner(any_progress, 0, NULL, NULL)
+        cdef const Node* node
+        cdef int i
+        cdef list plans = []
+        try:
+            planner.nodes = <Node*>checked(malloc(MAX_NODES * sizeof(Node)))
+            planner.slots = <uint16_t*>checked(calloc(NODE_SLOTS, sizeof(uint16_t)))
+            with nogil:
+                find_plans(&self.table, &planner, &start)
+            for i in range(planner.count):
+                node = &planner.nodes[i]
+                if node.arrived and not node.needless and len(plans) < most:
+                    plans.append((line_to(node), frozen(&node.sketch)))
+        finally:
+            free(planner.nodes)
+            free(planner.slots)
+        return plans
+
+    def score(self, bytes sketch, uint64_t seed, int first, int last):
+        cdef Table table = self.table
+        cdef Sketch start = thawed(sketch)
+        cdef Playout playout = Playout(0, 0, 0, 0, NULL, NULL)
+        cdef uint8_t unseen[MAX_CARDS]
+        cdef int sample, count = list_unseen(&table, &start, unseen)
+        cdef int choices = CHOICES_A_FLIP if count else CHOICES_IF_ALL_UP
+        cdef double total = 0
+        try:
+            playout.seen = <uint64_t*>checked(calloc(SEEN_SLOTS, sizeof(uint64_t)))
+            playout.frames = <Frame*>checked(malloc(MAX_LINE * sizeof(Frame)))
+            with nogil:
+                for sample in range(first, last):
+                    playout.frames[0].sketch = start
+                    guess(&table, &playout.frames[0].sketch, unseen, count, seed, sample)
+                    total += worth_of_playout(&table, &playout, choices)
+        finally:
+            free(playout.seen)
+            free(playout.frames)
+        return total
+
+    def tree_step(self, bytes sketch, bytes hidden, int depth, bint naive):
+        cdef Table table = self.table
+        cdef Sketch start = thawed(sketch)
+        cdef Tree* tree = NULL
+        cdef Frame* frames = NULL
+        cdef int pile, best
+        memcpy(table.hidden, <const char*>hidden, len(hidden))
+        for pile in range(1, table.piles):
+            table.bottom[pile] = table.bottom[pile - 1] + start.buried[pile - 1]
+        try:
+            tree = <Tree*>checked(malloc(sizeof(Tree)))
+            frames = <Frame*>checked(malloc(MAX_TREE_DEPTH * sizeof(Frame)))
+            frames[0].sketch = start
+            with nogil:
+                while True:
+                    memset(tree.keys, 0, sizeof(tree.keys))
+                    tree.naive, tree.states_left = naive, TREE_STATES
+                    best = best_step(&table, tree, frames, depth)
+                    if tree.states_left >= 0:
+                        break
+                    depth = depth * 3 // 4
+            if best < 0:
+                return None
+            take_step(&table, &start, frames[0].steps[best])
+            return described(frames[0].steps[best], &start)
+        finally:
+            free(tree)
+            free(frames)

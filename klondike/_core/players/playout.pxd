@@ -1,0 +1,138 @@
+"""Guess the unseen cards of a sketch, and play it out.
+
+A solver would overrate a position, since it may take back any move once it has seen what turns up. A playout
+tries the most promising step first and counts the cards that it has to turn down again, so that a win found
+without hindsight can be worth more.
+"""
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from klondike._core.players.merit cimport POINTLESS, Frame, rate_steps
+from klondike._core.players.sketch cimport (
+    CARD_CODES, UNSEEN, Sketch, Table, draws_are_free, flips, is_loose, list_steps, set_head, sketch_key,
+    take_step,
+)
+from klondike._core.shared.board cimport MAX_CARDS
+from klondike._core.shared.platform cimport mix
+
+
+cdef enum:
+    MAX_LINE = 400  # Each of 128 cards is built once and goes home once; the rest is room for worrying back.
+    SEEN_SLOTS = 4096
+    MAX_TAKE_BACKS = 16
+    CHOICES_A_FLIP = 40  # Sketches to try for the next card to turn up. More than this win hardly more.
+    CHOICES_AT_END = 100  # And for the win, when all are up.
+
+
+cdef struct Playout:
+    int choices_left
+    int take_backs
+    int fewest_left  # The fewest cards, face down or in the talon, that it has got down to.
+    uint64_t salt  # Added to the keys in `seen`, so that it need not be cleared between playouts.
+    uint64_t* seen
+    Frame* frames
+
+
+cdef inline int list_unseen(const Table* table, const Sketch* sketch, uint8_t* unseen) noexcept nogil:
+    cdef uint8_t in_sight[CARD_CODES]
+    cdef int i, card, count = 0
+    memset(in_sight, 0, CARD_CODES)
+    for i in range(table.piles):
+        in_sight[sketch.head[i]] = True
+    for i in range(sketch.talon_size):
+        in_sight[sketch.talon[i]] = True
+    for card in range(table.ranks * table.suits):
+        if not (in_sight[card] or is_loose(sketch, card) or table.rank[card] < sketch.home[table.suit[card]]):
+            unseen[count] = card
+            count += 1
+    return count
+
+
+cdef inline void guess(
+    Table* table, Sketch* sketch, const uint8_t* unseen, int count, uint64_t seed, uint64_t sample
+) noexcept nogil:
+    """Shuffle the unseen cards into the sketch.
+
+    The guess is the order in which cards turn up, whatever the pile. To a player who cannot peek that is as
+    good as any other shuffle, and it gives rival plans the same luck. Samples take turns at the first card.
+    """
+    cdef uint8_t* order = table.hidden
+    cdef uint64_t stream = mix(mix(seed) + sample)
+    cdef int i, j
+    table.dealt_on_demand = True
+    memcpy(order, unseen, count)
+    for i in range(count - 1, 0, -1):
+        j = sample % count if i == count - 1 else ((mix(stream + i) >> 32) * (i + 1)) >> 32
+        order[i], order[j] = order[j], order[i]
+    for i in range(table.piles):
+        if sketch.head[i] == UNSEEN:
+            count -= 1
+            set_head(table, sketch, i, order[count])
+    for i in range(sketch.talon_size):
+        if sketch.talon[i] == UNSEEN:
+            count -= 1
+            sketch.talon[i] = order[count]
+
+
+cdef inline bint is_as_good_as_won(const Table* table, const Sketch* sketch) noexcept nogil:
+    """With every card face up or at hand, the lowest one can always go home."""
+    return not sketch.face_down and (not sketch.talon_size or table.draw == 1 and draws_are_free(sketch))
+
+
+cdef inline bint play_out(const Table* table, Playout* playout, int depth) noexcept nogil:
+    """Whether a win was found from `playout.frames[depth].sketch`."""
+    cdef Frame* frame = &playout.frames[depth]
+    cdef uint64_t key = sketch_key(&frame.sketch)
+    cdef int count, i, best, choices_left
+    if is_as_good_as_won(table, &frame.sketch):
+        return True
+    if playout.seen[key % SEEN_SLOTS] == key + playout.salt or depth + 1 == MAX_LINE:
+        return False
+    playout.seen[key % SEEN_SLOTS] = key + playout.salt
+    playout.fewest_left = min(playout.fewest_left, frame.sketch.face_down + frame.sketch.talon_size)
+
+    count = list_steps(table, &frame.sketch, frame.steps)
+    frame.merit[0] = 0
+    if count > 1:
+        playout.choices_left -= 1
+        rate_steps(table, frame, count)
+    while count and playout.choices_left > 0:
+        best = 0
+        for i in range(1, count):
+            if frame.merit[i] > frame.merit[best]:
+                best = i
+        if frame.merit[best] == POINTLESS:
+            break
+        frame.merit[best] = POINTLESS
+        frame[1].sketch = frame.sketch
+        take_step(table, &frame[1].sketch, frame.steps[best])
+        if not flips(&frame.sketch, frame.steps[best]):
+            if play_out(table, playout, depth + 1):
+                return True
+            continue
+        choices_left = playout.choices_left
+        playout.choices_left = CHOICES_A_FLIP if frame[1].sketch.face_down else CHOICES_AT_END
+        if play_out(table, playout, depth + 1):
+            return True
+        playout.take_backs += 1
+        playout.choices_left = choices_left if playout.take_backs <= MAX_TAKE_BACKS else 0
+    return False
+
+
+cdef inline double worth_of_playout(const Table* table, Playout* playout, int choices) noexcept nogil:
+    """Play out the first frame. A win is worth 1, less 8% for each take-back.
+
+    A loss is worth a trifle that grows with its progress, which ranks the plans when none of them wins.
+    """
+    cdef double worth = 1
+    cdef int _i
+    playout.salt += 1
+    playout.take_backs, playout.fewest_left, playout.choices_left = 0, MAX_CARDS, choices
+    if play_out(table, playout, 0):
+        for _i in range(playout.take_backs):
+            worth *= 0.92
+        return worth
+    for _i in range(playout.fewest_left):
+        worth *= 0.8
+    return 0.004 * worth

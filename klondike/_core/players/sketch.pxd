@@ -1,0 +1,265 @@
+"""A position of any shape as the players think of it: cards may be unseen, and runs have no address.
+
+Cards of one rank and colour are of one *kind*, and a run can always be moved from one of them to another.
+So it is enough to count the bare cards of each kind. A pile's lowest face-up card is its *head*. Every other
+face-up card is *loose*, as is a king at the bottom of a pile. A card is suit * ranks + rank - 1.
+"""
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memmove
+
+from klondike._core.shared.board cimport MAX_CARDS, MAX_PILES, MAX_SUITS, UNLIMITED
+from klondike._core.shared.platform cimport bit
+
+
+cdef enum:
+    UNSEEN = MAX_CARDS
+    NO_HEAD = MAX_CARDS + 1
+    CARD_CODES = MAX_CARDS + 2
+
+    # Kinds are 2 * rank + colour, from 0 to 39, and then these two.
+    SPACE = 40
+    NOWHERE = 41  # Never bare.
+    KINDS = 42
+
+    # Two for each head, three for each foundation, a talon card onto each pile in each suit, and a look.
+    MAX_STEPS = 2 * MAX_PILES + 3 * MAX_SUITS + MAX_PILES * MAX_SUITS + 1
+    KEY_WORDS = 7
+
+
+cdef enum Action:
+    HEAD_HOME = 0
+    HEAD_BUILD = 1
+    TALON_HOME = 2
+    TALON_BUILD = 3
+    LOOSE_HOME = 4
+    WORRY_BACK = 5
+    LOOK = 6  # Draw until an unseen card is on top of the waste.
+
+
+cdef struct Step:
+    # One card played, with whatever draws or move of a run it takes to get at it.
+    uint8_t action, card
+    uint8_t place  # The head's pile; the index in the talon; or for a loose card, 1 if it is home to stay.
+    uint8_t recycles  # 1 if the waste is turned on the way.
+
+
+cdef struct Table:
+    # What no move changes.
+    int piles, ranks, suits, draw
+    bint worry_back, deck_in_hand
+    uint8_t rank[CARD_CODES]  # From 0 for an ace.
+    uint8_t suit[CARD_CODES]
+    uint8_t kind[CARD_CODES]
+    uint8_t parent[CARD_CODES]  # The kind that a card can lie on.
+    bint dealt_on_demand  # Whether `hidden` is one stack, whose top card turns up in whichever pile is next.
+    uint8_t bottom[MAX_PILES]  # If not, where each pile's cards start in it.
+    uint8_t hidden[MAX_CARDS]  # The face-down cards, or UNSEEN.
+
+
+cdef struct Sketch:
+    # The first KEY_WORDS words tell apart the sketches that one search can meet.
+    uint64_t loose[2]
+    uint8_t home[MAX_SUITS]
+    uint8_t head[MAX_PILES]
+    uint8_t buried[MAX_PILES]  # Face-down cards.
+    uint8_t face_down  # Their total.
+    uint8_t talon_size, waste, recycles
+    uint8_t padding[4]
+    uint8_t bare[KINDS]
+    uint8_t talon[MAX_CARDS]  # The waste from its bottom, then the stock in the order it is drawn.
+
+
+cdef inline uint64_t sketch_key(const Sketch* sketch) noexcept nogil:
+    """A hash. Nothing is proved with it, so a collision costs at worst one poor move."""
+    cdef uint64_t words[KEY_WORDS]
+    cdef uint64_t key = 0
+    cdef int i
+    memcpy(words, sketch, sizeof(words))
+    for i in range(KEY_WORDS):
+        key = (key ^ words[i]) * 0x9E3779B97F4A7C15ULL
+        key ^= key >> 32
+    return key
+
+
+cdef inline bint is_loose(const Sketch* sketch, unsigned card) noexcept nogil:
+    return (sketch.loose[card >> 6] >> (card & 63)) & 1
+
+
+cdef inline void toggle_loose(Sketch* sketch, unsigned card) noexcept nogil:
+    sketch.loose[card >> 6] ^= bit(card & 63)
+
+
+cdef inline bint is_next_home(const Table* table, const Sketch* sketch, int card) noexcept nogil:
+    return sketch.home[table.suit[card]] == table.rank[card]
+
+
+cdef inline bint flips(const Sketch* sketch, Step step) noexcept nogil:
+    return step.action <= HEAD_BUILD and sketch.buried[step.place] > 0
+
+
+cdef inline bint is_for_good(Step step) noexcept nogil:
+    """Whether no steps can undo this one."""
+    return step.place == 1 if step.action == LOOSE_HOME else step.action != WORRY_BACK
+
+
+cdef inline bint draws_are_free(const Sketch* sketch) noexcept nogil:
+    """Whether a full turn of the talon comes back to this very position."""
+    return sketch.recycles == UNLIMITED and sketch.waste == 0
+
+
+cdef inline void set_waste(const Table* table, Sketch* sketch, unsigned waste) noexcept nogil:
+    """Wastes that lead to one another by draws alone are all stored as the empty one."""
+    if sketch.recycles == UNLIMITED and (waste == sketch.talon_size or waste % <unsigned>table.draw == 0):
+        waste = 0
+    sketch.waste = waste
+
+
+cdef inline void find_safe_ranks(const Table* table, const Sketch* sketch, int* safe) noexcept nogil:
+    """For each colour, the highest rank that can go home at no loss.
+
+    Whatever could lie on such a card can go home instead, and so can whatever could lie on that.
+    """
+    cdef int suit
+    cdef int[2] lowest = [table.ranks, table.ranks]
+    for suit in range(table.suits):
+        lowest[suit & 1] = min(lowest[suit & 1], <int>sketch.home[suit])
+    safe[0] = min(lowest[1] + 1, lowest[0] + 2)
+    safe[1] = min(lowest[0] + 1, lowest[1] + 2)
+
+
+cdef inline bint is_safe(const Table* table, const int* safe, int card) noexcept nogil:
+    return table.rank[card] <= safe[table.suit[card] & 1]
+
+
+cdef inline int add_talon_steps(
+    const Table* table, const Sketch* sketch, int place, int recycles, Step* steps, int count
+) noexcept nogil:
+    cdef int card = sketch.talon[place]
+    if is_next_home(table, sketch, card):
+        steps[count] = Step(TALON_HOME, card, place, recycles)
+        count += 1
+    if sketch.bare[table.parent[card]]:
+        steps[count] = Step(TALON_BUILD, card, place, recycles)
+        count += 1
+    return count
+
+
+cdef inline int list_talon_steps(
+    const Table* table, const Sketch* sketch, Step* steps, int count
+) noexcept nogil:
+    """Add a step for each use of each card that draws can reach, up to the first that is unseen."""
+    cdef int size = sketch.talon_size, drawn = sketch.waste, end = size, recycles = 0
+    while True:
+        if drawn:
+            if sketch.talon[drawn - 1] == UNSEEN and not table.deck_in_hand:
+                steps[count] = Step(LOOK, UNSEEN, drawn - 1, recycles)
+                return count + 1
+            count = add_talon_steps(table, sketch, drawn - 1, recycles, steps, count)
+        if drawn == size:
+            if not (sketch.waste and sketch.recycles):
+                return count
+            # The next pass shows new cards until it falls into step with this one.
+            end = size - 1 if sketch.waste % table.draw else sketch.waste - 1
+            drawn, recycles = 0, 1
+        drawn = min(drawn + table.draw, size)
+        if drawn > end:
+            return count
+
+
+cdef inline int list_steps(const Table* table, const Sketch* sketch, Step* steps) noexcept nogil:
+    """Write the steps worth a thought, and return how many: one alone if it is sure to lose nothing."""
+    cdef int pile, suit, card, i, first, count = 0
+    cdef int safe[2]
+    find_safe_ranks(table, sketch, safe)
+    for pile in range(table.piles):
+        card = sketch.head[pile]
+        if is_next_home(table, sketch, card) and sketch.bare[table.kind[card]]:
+            steps[count] = Step(HEAD_HOME, card, pile, 0)
+            if is_safe(table, safe, card):
+                steps[0] = steps[count]
+                return 1
+            count += 1
+        if sketch.bare[table.parent[card]]:
+            steps[count] = Step(HEAD_BUILD, card, pile, 0)
+            count += 1
+    for suit in range(table.suits):
+        card = suit * table.ranks + sketch.home[suit]
+        if sketch.home[suit] < table.ranks and is_loose(sketch, card) and sketch.bare[table.kind[card]]:
+            if is_safe(table, safe, card):
+                steps[0] = Step(LOOSE_HOME, card, 1, 0)
+                return 1
+            steps[count] = Step(LOOSE_HOME, card, not table.worry_back, 0)
+            count += 1
+        card -= 1
+        # A safe card stays home. So the cards that made it safe do too, since they are safe as well.
+        if sketch.home[suit] > safe[suit & 1] + 1 and table.worry_back and sketch.bare[table.parent[card]]:
+            steps[count] = Step(WORRY_BACK, card, 0, 0)
+            count += 1
+    first = count
+    count = list_talon_steps(table, sketch, steps, count)
+    if count > first and draws_are_free(sketch):
+        if steps[count - 1].action == LOOK:
+            steps[0] = steps[count - 1]
+            return 1
+        # At any other draw, taking a card shifts the cards that later draws show.
+        if table.draw == 1:
+            for i in range(first, count):
+                if steps[i].action == TALON_HOME and is_safe(table, safe, steps[i].card):
+                    steps[0] = steps[i]
+                    return 1
+    return count
+
+
+cdef inline void set_head(const Table* table, Sketch* sketch, int pile, int card) noexcept nogil:
+    sketch.head[pile] = card
+    if card == UNSEEN:
+        return
+    sketch.bare[table.kind[card]] += 1
+    if table.parent[card] == SPACE and not sketch.buried[pile]:
+        sketch.head[pile] = NO_HEAD
+        toggle_loose(sketch, card)
+
+
+cdef inline void uncover(const Table* table, Sketch* sketch, int pile) noexcept nogil:
+    cdef int index
+    if sketch.buried[pile]:
+        sketch.buried[pile] -= 1
+        sketch.face_down -= 1
+        index = sketch.face_down if table.dealt_on_demand else table.bottom[pile] + sketch.buried[pile]
+        set_head(table, sketch, pile, table.hidden[index])
+    else:
+        sketch.head[pile] = NO_HEAD
+        sketch.bare[SPACE] += 1
+
+
+cdef inline void take_step(const Table* table, Sketch* sketch, Step step) noexcept nogil:
+    cdef int card = step.card
+    if step.recycles and sketch.recycles != UNLIMITED:
+        sketch.recycles -= 1
+    if step.action == LOOK:
+        set_waste(table, sketch, step.place + 1)
+        return
+
+    # Lift the card.
+    if step.action <= HEAD_BUILD:
+        sketch.bare[table.kind[card]] -= 1
+        uncover(table, sketch, step.place)
+    elif step.action <= TALON_BUILD:
+        sketch.talon_size -= 1
+        memmove(&sketch.talon[step.place], &sketch.talon[step.place + 1], sketch.talon_size - step.place)
+        set_waste(table, sketch, step.place)
+    elif step.action == LOOSE_HOME:
+        toggle_loose(sketch, card)
+        sketch.bare[table.kind[card]] -= 1
+        sketch.bare[table.parent[card]] += 1
+    else:
+        sketch.home[table.suit[card]] -= 1
+
+    # Put it down. A covered head took its kind's count below zero, which this undoes.
+    if step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME):
+        sketch.home[table.suit[card]] += 1
+    else:
+        toggle_loose(sketch, card)
+        sketch.bare[table.kind[card]] += 1
+        sketch.bare[table.parent[card]] -= 1

@@ -1,7 +1,0 @@
-"""The tuned engine, built for any processor."""
-
-from .platform cimport has_hardware_bits
-
-include "engine.pxi"
-
-HAS_HARDWARE_BITS = has_hardware_bits()

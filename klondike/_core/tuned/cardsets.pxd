@@ -1,0 +1,112 @@
+"""Sets of cards as 64-bit masks, for packs of up to 13 ranks and 4 suits.
+
+Each rank has four bits: rank * 4 + parity * 2 + twin, with ranks from 1 and parity = (rank + colour) mod 2.
+So *twins* (same rank and colour) are neighbours, and a card's two *parents*, the cards that it can lie on,
+are the pair four bits up. Rank 0 is four imaginary cards that are always home.
+
+A set of twin pairs is a mask with the lower bit of each pair.
+"""
+
+from libc.stdint cimport uint64_t
+
+from klondike._core.shared.platform cimport bit
+
+
+cdef extern from *:
+    """
+    #define KL_PAIRS 0x5555555555555555ULL
+    #define KL_EVEN 0x3333333333333333ULL
+    #define KL_SUIT 0x4141414141414141ULL
+    #define KL_OTHER_COLOUR 0x1414141414141414ULL
+    #define KL_CARDS 0x00FFFFFFFFFFFFFFULL
+    """
+    const uint64_t PAIRS "KL_PAIRS"
+    const uint64_t EVEN "KL_EVEN"  # The cards of parity 0.
+    const uint64_t FIRST_SUIT "KL_SUIT"
+    const uint64_t SECOND_SUIT "KL_OTHER_COLOUR"
+    const uint64_t CARDS "KL_CARDS"  # Ranks 0 to 13. The byte above them is free for other uses.
+
+
+cdef enum:
+    CARD_SLOTS = 56
+    RANK_ZERO = 0xF
+
+
+cdef inline int card_bit(int rank, int suit) noexcept nogil:
+    return rank * 4 + ((rank + suit) & 1) * 2 + (suit >> 1)
+
+
+cdef inline uint64_t suit_cards(int suit) noexcept nogil:
+    return ((SECOND_SUIT if suit & 1 else FIRST_SUIT) << (suit >> 1)) & CARDS
+
+
+cdef inline uint64_t suit_with(int card) noexcept nogil:
+    return suit_cards((((card >> 2) ^ (card >> 1)) & 1) | (card & 1) << 1)
+
+
+cdef inline uint64_t lower_in_suit(int card) noexcept nogil:
+    return suit_with(card) & (bit(card) - 1)
+
+
+cdef inline uint64_t least(uint64_t cards) noexcept nogil:
+    return cards & (0 - cards)
+
+
+cdef inline uint64_t pairs_with_any(uint64_t cards) noexcept nogil:
+    return (cards | cards >> 1) & PAIRS
+
+
+cdef inline uint64_t pairs_with_both(uint64_t cards) noexcept nogil:
+    return cards & cards >> 1 & PAIRS
+
+
+cdef inline uint64_t pairs_with_more(uint64_t cards, uint64_t than) noexcept nogil:
+    return pairs_with_any(cards) & ~pairs_with_any(than) | pairs_with_both(cards) & ~pairs_with_both(than)
+
+
+cdef inline uint64_t with_twins(uint64_t cards) noexcept nogil:
+    return pairs_with_any(cards) * 3
+
+
+cdef inline uint64_t children_of(uint64_t cards) noexcept nogil:
+    return with_twins(cards) >> 4
+
+
+cdef inline uint64_t other_parity(uint64_t cards) noexcept nogil:
+    return (cards & EVEN) << 2 | (cards >> 2) & EVEN
+
+
+cdef inline uint64_t one_up(uint64_t cards) noexcept nogil:
+    """The next card of the same suit, for each card."""
+    return other_parity(cards) << 4
+
+
+cdef inline uint64_t one_down(uint64_t cards) noexcept nogil:
+    return other_parity(cards) >> 4
+
+
+cdef inline uint64_t next_home(uint64_t home) noexcept nogil:
+    return one_up(home) & ~home
+
+
+cdef inline uint64_t foundation_tops(uint64_t home) noexcept nogil:
+    return home & ~one_down(home)
+
+
+cdef inline uint64_t with_room(uint64_t face_up, uint64_t loose) noexcept nogil:
+    """Both cards of each pair that has more face-up members than loose children: one of them is bare."""
+    return pairs_with_more(face_up, loose << 4) * 3
+
+
+cdef inline uint64_t position_key(uint64_t unmoved, uint64_t home) noexcept nogil:
+    """56 bits that say exactly where each card is: the lowest bit of a suit is its foundation's top."""
+    return unmoved | foundation_tops(home)
+
+
+cdef inline uint64_t home_of_key(uint64_t key) noexcept nogil:
+    cdef uint64_t suit, home = 0
+    cdef int i
+    for i in range(4):
+        suit = suit_cards(i)
+        home |= suit & ((key & suit) ^ ((key & suit) - 1))
+    return home

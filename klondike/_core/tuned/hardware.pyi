@@ -1,0 +1,3 @@
+from klondike._core import protocol
+
+Search: type[protocol.Search]

@@ -1,0 +1,302 @@
+"""One search from start to answer: winnable, then a short win, then the shortest.
+
+Each stage runs in resumable slices and improves one best-so-far result, which is true at every moment.
+"""
+
+from libc.stdint cimport INT64_MAX, int64_t
+
+from klondike._core.shared.contract cimport (
+    IMPOSSIBLE, MINIMAL, MODE_ANY, MODE_FAST, NOT_STOPPED, SOLVED, STOP_STATES, UNKNOWN, Status, Stop,
+)
+from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buffer
+from klondike._core.shared.platform cimport now, popcount
+from klondike._core.tuned.layout cimport BEAM, NEVER, PATIENCE, SWEEP, Layout, read_layout, uses
+from klondike._core.tuned.line cimport Line, Outline, write_line
+from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, Beam, begin_beam, run_beam
+from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_first, run_best_first
+from klondike._core.tuned.shortest.movegen cimport expand_start, successors
+from klondike._core.tuned.shortest.records cimport Link
+from klondike._core.tuned.shortest.schedule cimport (
+    Schedule, abandon_sweep, choose_beam, first_schedule, next_limit, note_sweep,
+)
+from klondike._core.tuned.shortest.sweep cimport Sweep, Sweeper, begin_sweep, free_parts, next_layer
+from klondike._core.tuned.shortest.table cimport LANES
+from klondike._core.tuned.shortest.team cimport MOST_THREADS, run_layer
+from klondike._core.tuned.shortest.worker cimport Worker, begin_worker, free_worker, outline_links
+from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
+from klondike._core.tuned.verdict.winnable cimport GOING, LOST, outline_dive
+
+
+cdef enum:
+    STATES_BETWEEN_CLOCKS = 4096
+    SMALLEST_SHARED_LAYER = 2048  # Starting a thread costs as much as a few hundred states.
+
+
+cdef enum Stage:
+    ENDED
+    DECIDING
+    CHOOSING
+    BEAMING
+    SWEEPING
+    BEST_FIRST
+
+
+cdef struct Shortening:
+    # What only the costed stages need; "any" never pays for it.
+    Schedule schedule
+    Beam beam
+    BestFirst best_first
+    Sweep sweep
+    int sweep_limit
+    int64_t states_before_sweep
+
+
+cdef struct Pipeline:
+    Layout layout
+    Budget budget
+    int mode, threads
+    int64_t max_states
+    Stage stage
+    Verdict verdict
+    Shortening* shortening
+    Outline outline
+    Line draft
+    # The best so far.
+    Status status
+    Stop stop
+    int lower_bound
+    int64_t states
+    Line line
+    bint improved
+
+
+cdef inline Worker* first_worker(Pipeline* pipeline) noexcept nogil:
+    return &pipeline.shortening.sweep.sweepers.worker
+
+
+cdef inline void free_shortening(Pipeline* pipeline) noexcept nogil:
+    cdef Sweep* sweep
+    cdef int i
+    if pipeline.shortening == NULL:
+        return
+    sweep = &pipeline.shortening.sweep
+    for i in range(sweep.threads):
+        free_parts(sweep, &sweep.sweepers[i])
+        free_worker(&sweep.sweepers[i].worker)
+    deallocate(&pipeline.budget, sweep.sweepers, sweep.threads * sizeof(Sweeper))
+    deallocate(&pipeline.budget, pipeline.shortening, sizeof(Shortening))
+    pipeline.shortening = NULL
+
+
+cdef inline void end_search(Pipeline* pipeline) noexcept nogil:
+    """Free everything large. The result stays."""
+    pipeline.stage = ENDED
+    free_shortening(pipeline)
+    free_verdict(&pipeline.verdict, &pipeline.budget)
+
+
+cdef inline void free_pipeline(Pipeline* pipeline) noexcept nogil:
+    end_search(pipeline)
+    free_buffer(&pipeline.budget, &pipeline.outline.moves)
+    free_buffer(&pipeline.budget, &pipeline.draft.moves)
+    free_buffer(&pipeline.budget, &pipeline.line.moves)
+
+
+cdef inline void begin_search(
+    Pipeline* pipeline, int mode, int64_t max_states, int64_t memory_limit, int threads, unsigned off
+) noexcept nogil:
+    """Start from `pipeline.layout.board`."""
+    end_search(pipeline)
+    read_layout(&pipeline.layout, off)
+    pipeline.budget.limit, pipeline.budget.failure = memory_limit, NOT_STOPPED
+    pipeline.mode, pipeline.max_states = mode, max_states or INT64_MAX // 2
+    pipeline.threads = 1 if mode == MODE_FAST else max(1, min(threads, <int>MOST_THREADS))
+    pipeline.stage, pipeline.status, pipeline.stop = DECIDING, UNKNOWN, NOT_STOPPED
+    pipeline.states = pipeline.line.count = 0
+    pipeline.lower_bound = popcount(pipeline.layout.pack & ~pipeline.layout.home)
+    if not pipeline.layout.board.deck_in_hand:
+        pipeline.lower_bound += pipeline.layout.draws_for[
+            pipeline.layout.board.talon_size - pipeline.layout.board.waste
+        ]
+    begin_verdict(&pipeline.verdict, &pipeline.layout, &pipeline.budget)
+
+
+cdef inline void raise_lower_bound(Pipeline* pipeline, int bound) noexcept nogil:
+    if bound > pipeline.lower_bound:
+        pipeline.lower_bound, pipeline.improved = bound, True
+    # Only an unsound bound could pass the length. It must then fail its test, not hang it.
+    if pipeline.lower_bound >= pipeline.line.length:
+        pipeline.stage = ENDED
+    if pipeline.lower_bound == pipeline.line.length:
+        pipeline.status = MINIMAL
+
+
+cdef inline void accept_outline(Pipeline* pipeline) noexcept nogil:
+    """Make the outlined win the best so far, if there is memory to write it down."""
+    write_line(&pipeline.outline, &pipeline.draft)
+    if not pipeline.budget.failure:
+        pipeline.line, pipeline.draft = pipeline.draft, pipeline.line
+        pipeline.status, pipeline.improved = SOLVED, True
+        raise_lower_bound(pipeline, 0)
+
+
+cdef inline void accept_links(Pipeline* pipeline, const Link* win) noexcept nogil:
+    outline_links(first_worker(pipeline), win, &pipeline.outline)
+    accept_outline(pipeline)
+
+
+cdef inline void decide(Pipeline* pipeline, int64_t quota) noexcept nogil:
+    cdef Verdict* verdict = &pipeline.verdict
+    run_verdict(verdict, quota)
+    pipeline.states = verdict.states
+    if verdict.outcome == LOST:
+        pipeline.status, pipeline.lower_bound, pipeline.stage = IMPOSSIBLE, 0, ENDED
+    elif verdict.outcome != GOING:
+        outline_dive(&verdict.dives[verdict.strand], &pipeline.outline)
+        free_verdict(verdict, &pipeline.budget)
+        pipeline.stage = ENDED if pipeline.mode == MODE_ANY else CHOOSING
+        accept_outline(pipeline)
+
+
+cdef inline void begin_shortening(Pipeline* pipeline) noexcept nogil:
+    cdef Shortening* shortening = <Shortening*>allocate(&pipeline.budget, sizeof(Shortening))
+    cdef Sweep* sweep
+    cdef Worker* worker
+    cdef int i
+    if shortening == NULL:
+        return
+    pipeline.shortening, sweep = shortening, &shortening.sweep
+    sweep.layout, sweep.budget = &pipeline.layout, &pipeline.budget
+    sweep.sweepers = <Sweeper*>allocate(&pipeline.budget, pipeline.threads * sizeof(Sweeper))
+    if sweep.sweepers == NULL:
+        return
+    sweep.threads = pipeline.threads
+    for i in range(sweep.threads):
+        begin_worker(&sweep.sweepers[i].worker, &pipeline.layout, &pipeline.budget)
+    worker = first_worker(pipeline)
+    worker.expansion.limit = NEVER - 1
+    expand_start(&worker.expansion)
+    if worker.expansion.count:
+        raise_lower_bound(pipeline, successors(&worker.expansion).record.link.estimate)
+    shortening.schedule = first_schedule(pipeline.lower_bound, pipeline.threads)
+
+
+cdef inline void choose(Pipeline* pipeline) noexcept nogil:
+    cdef Shortening* shortening = pipeline.shortening
+    cdef const Layout* layout = &pipeline.layout
+    cdef Schedule* schedule = &shortening.schedule
+    cdef Worker* worker = first_worker(pipeline)
+    cdef int length = min(pipeline.line.length, <int>LANES)
+    cdef bint fast = pipeline.mode == MODE_FAST
+    if uses(layout, BEAM) and choose_beam(schedule, length, fast, uses(layout, PATIENCE)):
+        pipeline.stage = BEAMING
+        begin_beam(&shortening.beam, worker, schedule.width, length - 1, schedule.drift, &pipeline.outline)
+    elif fast:
+        pipeline.stage = ENDED
+    elif uses(layout, SWEEP):
+        pipeline.stage, shortening.states_before_sweep = SWEEPING, pipeline.states
+        shortening.sweep_limit = next_limit(schedule, length)
+        begin_sweep(&shortening.sweep, shortening.sweep_limit)
+    else:
+        pipeline.stage = BEST_FIRST
+        begin_best_first(&shortening.best_first, worker, length - 1, False, 0)
+
+
+cdef inline void continue_beam(Pipeline* pipeline, int64_t quota) noexcept nogil:
+    cdef Beam* beam = &pipeline.shortening.beam
+    cdef Schedule* schedule = &pipeline.shortening.schedule
+    if run_beam(beam, first_worker(pipeline), quota):
+        pipeline.stage = CHOOSING
+        schedule.beams_exhausted = beam.drift == ANY_DRIFT and not beam.crowded
+        if beam.won:
+            schedule.beam_has_won = True
+            schedule.free_beam_has_won |= beam.drift == ANY_DRIFT
+            accept_links(pipeline, &beam.win)
+
+
+cdef inline int64_t states_swept(const Pipeline* pipeline) noexcept nogil:
+    return pipeline.states - pipeline.shortening.states_before_sweep
+
+
+cdef inline void conclude_sweep(Pipeline* pipeline) noexcept nogil:
+    cdef Shortening* shortening = pipeline.shortening
+    cdef Sweeper* best = shortening.sweep.sweepers
+    cdef int i
+    for i in range(shortening.sweep.threads):
+        if shortening.sweep.sweepers[i].shortest < best.shortest:
+            best = &shortening.sweep.sweepers[i]
+    if best.shortest == NEVER:
+        pipeline.stage = CHOOSING
+        note_sweep(&shortening.schedule, shortening.sweep_limit, states_swept(pipeline))
+    else:
+        pipeline.stage = BEST_FIRST
+        begin_best_first(&shortening.best_first, first_worker(pipeline), best.shortest, True, best.halfway)
+    raise_lower_bound(pipeline, min(best.shortest, shortening.sweep_limit + 1))
+
+
+cdef inline void collect_states(Pipeline* pipeline) noexcept nogil:
+    cdef Sweep* sweep = &pipeline.shortening.sweep
+    cdef int i
+    for i in range(sweep.threads):
+        pipeline.states += sweep.sweepers[i].worker.states
+        sweep.sweepers[i].worker.states = 0
+
+
+cdef inline void continue_sweep(Pipeline* pipeline, double deadline) noexcept nogil:
+    cdef Sweep* sweep = &pipeline.shortening.sweep
+    cdef bint together = sweep.arrivals >= SMALLEST_SHARED_LAYER or not uses(&pipeline.layout, PATIENCE)
+    cdef bint finished = run_layer(sweep, pipeline.max_states - pipeline.states, deadline, together)
+    collect_states(pipeline)
+    # A refused allocation drops states, after which the sweep proves nothing.
+    if finished and not pipeline.budget.failure:
+        next_layer(sweep)
+        if sweep.arrivals == 0:
+            conclude_sweep(pipeline)
+        elif 2 * sweep.layer >= pipeline.layout.board.talon_size and abandon_sweep(
+            &pipeline.shortening.schedule, pipeline.shortening.sweep_limit, states_swept(pipeline)
+        ):
+            pipeline.stage = CHOOSING
+
+
+cdef inline void continue_best_first(Pipeline* pipeline, int64_t quota) noexcept nogil:
+    cdef BestFirst* search = &pipeline.shortening.best_first
+    cdef bint ended = run_best_first(search, first_worker(pipeline), quota)
+    if not search.narrowed:
+        raise_lower_bound(pipeline, pipeline.line.length if ended and not search.won else search.lower_bound)
+    if ended:
+        pipeline.stage = ENDED
+        if search.won:
+            accept_links(pipeline, &search.win)
+
+
+cdef inline void take_turn(Pipeline* pipeline, double deadline) noexcept nogil:
+    cdef int64_t quota = min(pipeline.max_states - pipeline.states, <int64_t>STATES_BETWEEN_CLOCKS)
+    if pipeline.stage == CHOOSING and pipeline.shortening == NULL:
+        begin_shortening(pipeline)
+    elif pipeline.stage == CHOOSING:
+        choose(pipeline)
+    elif quota == 0:
+        pipeline.stop, pipeline.stage = STOP_STATES, ENDED
+    elif pipeline.stage == DECIDING:
+        decide(pipeline, quota)
+    elif pipeline.stage == SWEEPING:
+        continue_sweep(pipeline, deadline)
+    else:
+        if pipeline.stage == BEAMING:
+            continue_beam(pipeline, quota)
+        else:
+            continue_best_first(pipeline, quota)
+        collect_states(pipeline)
+    if pipeline.budget.failure and pipeline.status != MINIMAL:
+        pipeline.stop, pipeline.stage = <Stop>pipeline.budget.failure, ENDED
+
+
+cdef inline bint run_search(Pipeline* pipeline, double deadline) noexcept nogil:
+    """Search until the deadline or the next improvement, and say whether the search has ended."""
+    pipeline.improved = False
+    while pipeline.stage != ENDED:
+        take_turn(pipeline, deadline)
+        if pipeline.stage != ENDED and (pipeline.improved or now() >= deadline):
+            return False
+    end_search(pipeline)
+    return True

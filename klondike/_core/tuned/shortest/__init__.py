@@ -1,0 +1,1 @@
+"""How short can a win be?"""

@@ -1,0 +1,1 @@
+"""The plain game, which never imports the core."""

@@ -1,0 +1,221 @@
+"""A position: where every card lies at one moment of a game."""
+
+from __future__ import annotations
+
+from klondike._model.cards import (
+    MAX_CARDS,
+    MAX_PILES,
+    MAX_RANKS,
+    MAX_SUITS,
+    SUIT_LETTERS,
+    UNKNOWN,
+    Card,
+    card_of,
+    check_pack,
+    check_pack_size,
+    pack,
+    stacks_on,
+)
+from klondike._model.errors import CardError, FormatError, OptionError
+from klondike._model.rules import Rules
+from klondike._model.values import Frozen, counted, shown, whole_number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+    from klondike._model.moves import Move
+
+Pile = tuple[Card | None, ...]
+
+_FIELDS = ("tableau", "face_down", "stock", "waste", "foundations")
+_MAX_PASSES_USED = 2**31 - 1
+
+
+class Position(Frozen):
+    """Where every card lies. Immutable, hashable and checked when it is made.
+
+    Every pile runs bottom to top, so `stock[-1]` is drawn next and `waste[-1]` is playable. `face_down`
+    counts the hidden cards of each column. `foundations` has a height for each suit, in the order C, D, S, H.
+    An unknown card is None. `passes_used` counts the turns of the waste so far.
+
+    `rules` are those of the game that the position came from, or None. Equality ignores them.
+    """
+
+    tableau: tuple[Pile, ...]
+    face_down: tuple[int, ...]
+    stock: Pile
+    waste: Pile
+    foundations: tuple[int, ...]
+    passes_used: int
+    rules: Rules | None
+    piles: int
+    ranks: int
+    suits: int
+
+    def __init__(
+        self,
+        tableau: Iterable[Iterable[str | None]],
+        face_down: Iterable[int],
+        stock: Iterable[str | None],
+        waste: Iterable[str | None],
+        foundations: Iterable[int],
+        passes_used: int = 0,
+        *,
+        rules: Rules | None = None,
+    ) -> None:
+        if rules is not None and not isinstance(rules, Rules):
+            raise OptionError(f"rules must be a Rules or None, not {shown(rules)}")
+        columns = _items("tableau", tableau, 1, MAX_PILES)
+        self.__dict__.update(
+            tableau=tuple(read_pile(f"column {i}", column) for i, column in enumerate(columns, 1)),
+            face_down=_counts("face_down", face_down, len(columns), len(columns), MAX_CARDS),
+            stock=read_pile("the stock", stock),
+            waste=read_pile("the waste", waste),
+            foundations=_counts("foundations", foundations, 1, MAX_SUITS, MAX_RANKS),
+            passes_used=whole_number("passes_used", passes_used, 0, _MAX_PASSES_USED),
+            rules=rules,
+            piles=len(columns),
+        )
+        self.__dict__["suits"] = len(self.foundations)
+        self.__dict__["ranks"] = self._check_cards()
+        for number, (column, hidden) in enumerate(zip(self.tableau, self.face_down, strict=True), 1):
+            check_column(number, column, hidden)
+
+    def _check_cards(self) -> int:
+        """Check that the cards are one pack, and return its number of ranks."""
+        placed = self._placed_cards()
+        # The nearest whole pack, so that a card too many or too few is named as such.
+        ranks = min(MAX_RANKS, max(1, round(len(placed) / self.suits)))
+        check_pack([card for card, _ in placed], ranks, self.suits, lambda i: placed[i][1])
+        return check_pack_size(ranks, self.suits)[0]
+
+    def _placed_cards(self) -> list[tuple[Card | None, str]]:
+        placed = [(card, f"column {i}") for i, column in enumerate(self.tableau, 1) for card in column]
+        placed += [(card, "stock") for card in self.stock] + [(card, "waste") for card in self.waste]
+        for suit, height in enumerate(self.foundations):
+            placed += [
+                (card_of(rank + 1, suit), f"foundation {SUIT_LETTERS[suit]}") for rank in range(height)
+            ]
+        return placed
+
+    def _replace(self, **changes: object) -> Position:
+        """A copy with some attributes changed. Unchecked: the caller keeps it valid, and passes tuples."""
+        copy = object.__new__(Position)
+        copy.__dict__.update(self.__dict__)
+        copy.__dict__.update(changes)
+        return copy
+
+    def _key(self) -> tuple[object, ...]:
+        return self.tableau, self.face_down, self.stock, self.waste, self.foundations, self.passes_used
+
+    @property
+    def unknown_cards(self) -> tuple[Card, ...]:
+        """The cards that lie in the unknown places, in pack order. Empty when every card is known."""
+        if not any(None in pile for pile in (*self.tableau, self.stock, self.waste)):
+            return ()
+        named = {card for card, _ in self._placed_cards()}
+        return tuple(card for card in pack(self.ranks, self.suits) if card not in named)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The constructor's arguments, ready for JSON. `rules` is left out when there are none."""
+        data: dict[str, Any] = {
+            "tableau": [_plain(column) for column in self.tableau],
+            "face_down": list(self.face_down),
+            "stock": _plain(self.stock),
+            "waste": _plain(self.waste),
+            "foundations": list(self.foundations),
+            "passes_used": self.passes_used,
+        }
+        if self.rules is not None:
+            data["rules"] = self.rules.to_dict()
+        return data
+
+    @classmethod
+    def from_dict(cls, data: object) -> Position:
+        """The inverse of `to_dict`."""
+        if not isinstance(data, dict):
+            raise FormatError(f"a position must be a mapping, not {shown(data)}")
+        for key in data:
+            if key not in (*_FIELDS, "passes_used", "rules"):
+                raise FormatError(f"a position has no key {shown(key)}")
+        for key in _FIELDS:
+            if key not in data:
+                raise FormatError(f"the position lacks the key {key!r}")
+        rules = data.get("rules")
+        return cls(**{**data, "rules": None if rules is None else Rules.from_dict(rules)})
+
+    def pysol(self) -> str:
+        """The board as KlondikeSolver's `/OUT 1` prints it. `parse` reads it back."""
+        from klondike._formats.writers import pysol_diagram
+
+        return pysol_diagram(self)
+
+    def text(self, moves: Sequence[Move] = (), **display: Any) -> str:
+        """The board as text, and under it `moves`, numbered. docs/playing.md lists the display settings."""
+        from klondike._render.text import TextView
+
+        view = TextView(**display)
+        return view.board(self) + (f"\n\n{view.moves(moves)}" if moves else "")
+
+    def svg(self, **labels: Any) -> str:
+        """The board as an SVG picture. It takes `rank_names`, `suit_names` and `peek`, as `text` does."""
+        from klondike._render.svg import board_svg
+
+        return board_svg(self, **labels)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __repr__(self) -> str:
+        arguments = [f"{name}={getattr(self, name)!r}" for name in (*_FIELDS, "passes_used")]
+        if self.rules is not None:
+            arguments.append(f"rules={self.rules!r}")
+        return f"Position({', '.join(arguments)})"
+
+
+def _plain(pile: Pile) -> list[str | None]:
+    return [None if card is None else str(card) for card in pile]
+
+
+def _items(name: str, items: Any, least: int, most: int) -> list[Any]:
+    if isinstance(items, str | bytes | dict | set | frozenset) or not hasattr(items, "__iter__"):
+        raise CardError(f"{name} must be a list, not {shown(items)}")
+    listed = list(items)
+    if not least <= len(listed) <= most:
+        span = least if least == most else f"{least} to {most}"
+        raise CardError(f"{name} must have {span} entries, not {len(listed)}")
+    return listed
+
+
+def _counts(name: str, counts: Iterable[int], least: int, most: int, highest: int) -> tuple[int, ...]:
+    items = _items(name, counts, least, most)
+    return tuple(whole_number(f"each entry of {name}", count, 0, highest, CardError) for count in items)
+
+
+def read_pile(name: str, cards: Iterable[str | None]) -> Pile:
+    """Cards from their names. None and `??` are unknown cards."""
+    items = _items(name, cards, 0, MAX_CARDS)
+    try:
+        return tuple(None if card is None or str(card) == UNKNOWN else Card(card) for card in items)
+    except CardError as error:
+        raise CardError(f"{name}: {error}") from None
+
+
+def check_column(number: int, column: Sequence[Card | None], hidden: int) -> None:
+    """Refuse a column unless it is `hidden` face-down cards under a run."""
+    if hidden > len(column):
+        raise CardError(
+            f"column {number} has {counted(len(column), 'card')}, so {hidden} cannot be face down"
+        )
+    if column and hidden == len(column):
+        raise CardError(f"column {number} has no face-up card; its top card must be face up")
+    # A lone face-up card may be unknown: it has just turned up, and waits for Game.reveal.
+    for below, card in zip(column[hidden:], column[hidden + 1 :], strict=False):
+        if below is None or card is None:
+            raise CardError(f"column {number} has an unknown card in its face-up run")
+        if not stacks_on(card, below):
+            raise CardError(
+                f"the face-up cards of column {number} are not a run: {card} cannot lie on {below}"
+            )

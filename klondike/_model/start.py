@@ -1,0 +1,102 @@
+"""From what a caller passes as `what`, and the rule keywords, to a start and its rules."""
+
+from __future__ import annotations
+
+from klondike._model.deal import Deal
+from klondike._model.deck_string import read_clean
+from klondike._model.errors import FormatError, OptionError, UnknownCardError
+from klondike._model.position import Pile, Position
+from klondike._model.rules import DEFAULT_RULES, INHERIT, Inherit, Rules
+from klondike._model.values import counted, shown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeAlias
+
+    from klondike._model.game import Game
+
+    What: TypeAlias = str | Deal | Position | Game
+
+
+def resolve(
+    what: What,
+    draw: int | Inherit = INHERIT,
+    passes: int | Inherit | None = INHERIT,
+    worry_back: bool | Inherit = INHERIT,
+    deck_in_hand: bool | Inherit = INHERIT,
+) -> tuple[Deal | Position, Rules]:
+    """The start, and the rules: those given, else those that `what` carries, else the defaults.
+
+    The start's own `rules` attribute is left as it came. Use the rules returned.
+    """
+    start = what if isinstance(what, Deal) else _read(what)
+    rules = start.rules or DEFAULT_RULES
+    if not draw is passes is worry_back is deck_in_hand is INHERIT:
+        rules = Rules(
+            rules.draw if isinstance(draw, Inherit) else draw,
+            rules.passes if isinstance(passes, Inherit) else passes,
+            rules.worry_back if isinstance(worry_back, Inherit) else worry_back,
+            rules.deck_in_hand if isinstance(deck_in_hand, Inherit) else deck_in_hand,
+        )
+    if rules.passes is not None and isinstance(start, Position) and start.passes_used >= rules.passes:
+        raise OptionError(
+            f"passes_used={start.passes_used} puts the game in pass {start.passes_used + 1}, "
+            f"but passes={rules.passes}"
+        )
+    return start, rules
+
+
+def resolve_known(
+    what: What,
+    draw: int | Inherit = INHERIT,
+    passes: int | Inherit | None = INHERIT,
+    worry_back: bool | Inherit = INHERIT,
+    deck_in_hand: bool | Inherit = INHERIT,
+) -> tuple[Deal | Position, Rules]:
+    """As `resolve`, for callers that need every card. A lone unknown card is filled in; more are refused."""
+    start, rules = resolve(what, draw, passes, worry_back, deck_in_hand)
+    return (start if isinstance(start, Deal) else completed(start)), rules
+
+
+def completed(position: Position) -> Position:
+    """`position` with every card known, if there is only one way to fill it in."""
+    unknown = position.unknown_cards
+    if not unknown:
+        return position
+    if len(unknown) > 1:
+        raise UnknownCardError(
+            f"the position has {counted(len(unknown), 'unknown card')}, and solving needs them all; "
+            "hint (the function or the command) advises from the cards that you can see"
+        )
+
+    def filled(pile: Pile) -> Pile:
+        return tuple(card or unknown[0] for card in pile)
+
+    return position._replace(
+        tableau=tuple(map(filled, position.tableau)),
+        stock=filled(position.stock),
+        waste=filled(position.waste),
+    )
+
+
+def _read(what: object) -> Deal | Position:
+    if isinstance(what, str):
+        codes = read_clean(what)
+        if codes is not None:
+            return Deal._from_codes(codes)
+        from klondike._formats import parse
+
+        return parse(what)
+    position = getattr(what, "position", what)  # A Game stands for its position, which carries its rules.
+    if isinstance(position, Position):
+        return position
+    advice = ""
+    if isinstance(what, int):
+        advice = "; Deal.numbered(n) makes a numbered deal"
+    elif isinstance(what, list | tuple):
+        advice = "; Deal.from_cards(cards) makes a deal of a list"
+    elif hasattr(what, "__fspath__"):
+        advice = "; read_deals(path) reads a file"
+    raise FormatError(
+        f"expected a deck string, board text, Deal, Position or Game, not {shown(what)}{advice}"
+    )

@@ -1,0 +1,1 @@
+"""Advice: the players and hints."""

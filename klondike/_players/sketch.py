@@ -1,0 +1,67 @@
+"""Between positions and moves on one side, and the players' sketches and steps on the other."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from klondike._core.players.lookahead import UNSEEN_CARD, Lookahead
+from klondike._model.cards import pack
+from klondike._model.errors import MoveError
+from klondike._model.mechanics import after, legal_moves
+from klondike._model.moves import FOUNDATION, Move
+from klondike._model.position import Pile, Position
+from klondike._model.rules import DEFAULT_RULES
+
+Step = tuple[int, bool, bytes | None]
+Plan = tuple[tuple[Step, ...], bytes]
+
+_UNLIMITED = 255
+_lookahead = lru_cache(maxsize=64)(Lookahead)
+
+
+def codes(cards: Pile, ranks: int) -> bytes:
+    return bytes([UNSEEN_CARD if card is None else card.suit * ranks + card.rank - 1 for card in cards])
+
+
+def sketch_of(position: Position) -> tuple[Lookahead, bytes]:
+    """The searches for this game, and what they are told of `position`: never a face-down card."""
+    rules, ranks = position.rules or DEFAULT_RULES, position.ranks
+    core = _lookahead(position.piles, ranks, position.suits, rules.draw, rules.worry_back, rules.deck_in_hand)
+    columns = zip(position.tableau, position.face_down, strict=True)
+    recycles = _UNLIMITED
+    if rules.passes is not None:
+        recycles = max(0, min(rules.passes - 1 - position.passes_used, _UNLIMITED - 1))
+    return core, core.sketch(
+        [codes(column[hidden:], ranks) for column, hidden in columns],
+        position.face_down,
+        position.foundations,
+        codes(position.waste + position.stock[::-1], ranks),
+        len(position.waste),
+        recycles,
+    )
+
+
+def first_move(step: Step, position: Position, moves: Sequence[Move]) -> Move:
+    """The move that makes `step`, or brings it nearer: a draw, or moving the run that covers its card."""
+    code, goes_home, _ = step
+    card = None if code == UNSEEN_CARD else pack(position.ranks, position.suits)[code]
+    if card is not None:
+        for move in moves:
+            if move.card is card and (move.target == FOUNDATION) == goes_home:
+                return move
+        column = next((column for column in position.tableau if card in column[:-1]), None)
+        card = column[column.index(card) + 1] if column else None
+    for move in moves:
+        if move.card is card and move.target != FOUNDATION:
+            return move
+    raise MoveError("a player needs every legal move, under the rules that its position carries")
+
+
+def position_after(line: Sequence[Step], position: Position) -> Position:
+    """Where `line` leads. Every card must be known."""
+    cards = pack(position.ranks, position.suits)
+    for step in line:
+        move = None
+        while move is None or move.card is not cards[step[0]]:
+            move = first_move(step, position, legal_moves(position, position.rules or DEFAULT_RULES))
+            position = after(position, move)
+    return position

@@ -1,0 +1,1 @@
+"""Into the core and back."""

@@ -1,0 +1,46 @@
+"""Pack a validated deal or position into the bytes that the core loads."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from klondike._model.deal import Deal
+    from klondike._model.position import Position
+    from klondike._model.rules import Rules
+
+_UNLIMITED = 255
+
+
+def encode_header(
+    piles: int, ranks: int, suits: int, rules: Rules, talon: int, waste: int = 0, passes_used: int = 0
+) -> bytes:
+    # Every turn of the waste in a shortest line is followed by playing a talon card, so more turns
+    # than cards are as good as no limit.
+    left = _UNLIMITED if rules.passes is None else rules.passes - 1 - passes_used
+    recycles = _UNLIMITED if left >= talon else left
+    return bytes(
+        (piles, ranks, suits, rules.draw, recycles, rules.worry_back, rules.deck_in_hand, talon, waste)
+    )
+
+
+def opening_header(piles: int, ranks: int, suits: int, rules: Rules) -> bytes:
+    return encode_header(piles, ranks, suits, rules, ranks * suits - piles * (piles + 1) // 2)
+
+
+def encode_deal(deal: Deal, rules: Rules) -> bytes:
+    return opening_header(deal.piles, deal.ranks, deal.suits, rules) + b"\1" + deal._cards
+
+
+def encode_position(position: Position, rules: Rules) -> bytes:
+    """Every card must be known."""
+    ranks = position.ranks
+    talon = (*position.waste, *reversed(position.stock))
+    header = encode_header(
+        position.piles, ranks, position.suits, rules, len(talon), len(position.waste), position.passes_used
+    )
+    body = [0, *position.foundations]
+    body += [card.suit * ranks + card.rank - 1 for card in talon if card]
+    for pile, face_down in zip(position.tableau, position.face_down, strict=True):
+        body += len(pile), face_down
+        body += [card.suit * ranks + card.rank - 1 for card in pile if card]
+    return header + bytes(body)
