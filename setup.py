@@ -1,5 +1,9 @@
-"""Build the Cython core. With KLONDIKE_CHECKED set to a list of sanitizers, build it with every check on."""
+"""Build the Cython core. With KLONDIKE_CHECKED set to a list of sanitizers, build it with every check on.
 
+With KLONDIKE_QUICK set, build it unoptimised, with its assertions and only one tuned engine.
+"""
+
+import gc
 import os
 import sys
 import sysconfig
@@ -10,12 +14,14 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SANITIZERS = os.environ.get("KLONDIKE_CHECKED")
+QUICK = bool(os.environ.get("KLONDIKE_QUICK"))
+KIND = f"checked-{SANITIZERS.replace(',', '-')}" if SANITIZERS else "quick" if QUICK else "release"
 MSVC = sys.platform == "win32"
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 # What the compiler builds for, which an emulator or a cross-build makes other than this machine.
 TARGET = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
-X86_64 = TARGET.endswith(("x86_64", "amd64")) and "arm64" not in TARGET
+TWO_ENGINES = TARGET.endswith(("x86_64", "amd64")) and "arm64" not in TARGET and not QUICK
 HARDWARE_FLAGS = ["/arch:AVX2"] if MSVC else ["-mpopcnt", "-mbmi", "-mbmi2", "-mavx2"]
 
 DIRECTIVES = {
@@ -23,6 +29,8 @@ DIRECTIVES = {
     "boundscheck": bool(SANITIZERS),
     "initializedcheck": bool(SANITIZERS),
     "show_performance_hints": not SANITIZERS,
+    "emit_code_comments": False,
+    "auto_pickle": False,
     "wraparound": False,
     "cdivision": True,
 }
@@ -30,10 +38,14 @@ DIRECTIVES = {
 
 def extension(name: str, flags: list[str] | None = None) -> Extension:
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
-    if not X86_64:
+    if not TWO_ENGINES:
         macros.append(("KLONDIKE_PORTABLE_ONLY", "1"))
     compiling = [] if MSVC else ["-O3", "-g0", "-Wno-unused-function"]
     linking = []
+    if QUICK or SANITIZERS:
+        macros.append(("KLONDIKE_ASSERTIONS", "1"))
+    if QUICK:
+        compiling = ["/Od"] if MSVC else ["-O0", "-g0", "-w", "-pipe"]
     if SANITIZERS:
         macros.append(("KLONDIKE_CHECKED", "1"))
         linking = [f"-fsanitize={SANITIZERS}"]
@@ -62,30 +74,36 @@ class BuildCore(build_ext):
 
     def build_extensions(self) -> None:
         self.parallel = self.parallel or min(os.cpu_count() or 1, len(self.extensions))
+        gc.disable()  # Cython keeps nearly all that it makes, and looking for garbage is slow.
         translated = cythonize(
             self.extensions,
-            build_dir="build/checked" if SANITIZERS else "build/cython",
+            build_dir=f"build/{KIND}/cython",
             compiler_directives=DIRECTIVES,
-            nthreads=self.parallel,
+            nthreads=0 if QUICK else self.parallel,
         )
         sources = {module.name: module.sources for module in translated}
         for module in self.extensions:
             module.sources = sources[module.name]
         super().build_extensions()
+        self.force = True  # Copy every module into the tree, where a newer one may be of another kind.
 
 
 # The slowest to compile come first.
 extensions: list[Extension] = [
     extension("tuned.portable"),
-    *([extension("tuned.hardware", HARDWARE_FLAGS)] if X86_64 else []),
+    *([extension("tuned.hardware", HARDWARE_FLAGS)] if TWO_ENGINES else []),
     extension("general.face"),
     extension("players.lookahead"),
     extension("dealer"),
+    extension("shared.constants"),
 ]
 
 if __name__ == "__main__":  # Cython's worker processes may import this file.
     setup(
         ext_modules=extensions,
         cmdclass={"build_ext": BuildCore},
-        options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
+        options={
+            "build": {"build_base": f"build/{KIND}"},
+            "bdist_wheel": {"py_limited_api": "cp311"} if STABLE_ABI else {},
+        },
     )

@@ -3,13 +3,14 @@
 import pytest
 
 from klondike import Deal, solve
-from klondike._core import MODES, TunedSearch
+from klondike._core import TunedSearch
+from klondike._core.shared.constants import MODES
 from klondike._core.tuned import portable
 from klondike._model.rules import Rules
 from klondike._solve.encoding import encode_deal
 
 DEALS = [Deal.numbered(number, "ksolve") for number in range(1, 201)]
-WITHOUT_SWEEP = 8192  # The switch in _core/layout.pxd that leaves the proof to the best-first search.
+WITHOUT_SWEEP = portable.SWITCHES["sweep"]  # That leaves the proof to the best-first search.
 
 
 def test_one_easy_call(benchmark):

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #if defined(_WIN32)
@@ -14,6 +15,16 @@
 #else
 #include <sys/mman.h>
 #include <time.h>
+#endif
+
+/* Only the checked and the quick build evaluate a condition. A false one ends the process. */
+#if defined(KLONDIKE_ASSERTIONS)
+#define kl_check(condition, claim) \
+    ((condition) ? (void)0 : (fprintf(stderr, "klondike: it is not true that %s\n", claim), abort()))
+#define KL_CHECKING 1
+#else
+#define kl_check(condition, claim) ((void)0)
+#define KL_CHECKING 0
 #endif
 
 /* Seconds on a clock that never runs backwards. */

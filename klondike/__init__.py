@@ -1,5 +1,7 @@
 """Solve Klondike solitaire: prove a deal won or lost, find the shortest win, measure the odds, play."""
 
+import sys as _sys
+
 from klondike._model.cards import Card
 from klondike._model.deal import Deal
 from klondike._model.errors import (
@@ -54,6 +56,11 @@ _LAZY = {
     "parse": "klondike._formats",
     "read_deals": "klondike._formats",
 }
+
+# Pickles of release 0.1.0 name these modules, and only public classes in them. They also name `_players` and
+# three modules of `_batch`, which must go on offering those classes.
+for _module in ("cards", "deal", "errors", "game", "hints", "moves", "play", "position", "result", "rules"):
+    _sys.modules[f"klondike._{_module}"] = _sys.modules[__name__]
 
 __all__ = [
     "Card",

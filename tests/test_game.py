@@ -17,7 +17,7 @@ from klondike import (
     UnknownCardError,
 )
 from klondike._model.mechanics import after, legal_moves
-from klondike._model.moves import compact_line
+from klondike._model.moves import compact_line, line_length
 from klondike._solve.line import decode_line, encode_line
 
 
@@ -61,7 +61,8 @@ def test_random_games_stay_valid_and_can_be_written_and_undone(seed):
     replayed = Game(game.start)
     replayed.push(compact_line(game.history))
     assert (replayed.history, replayed.position) == (game.history, game.position)
-    assert decode_line(game.start, game.rules, encode_line(game.history, game.start.ranks)) == game.history
+    line, length = encode_line(game.history, game.start.ranks), line_length(game.history)
+    assert decode_line(game.start, game.rules, line, length if game.is_won else None) == game.history
     assert [replayed.pop() for _ in game.history] == list(reversed(game.history))
     assert replayed.position == game.start
 
@@ -139,7 +140,7 @@ def test_a_bad_move_gets_a_reason_and_changes_nothing(text, error, message):
 
 def test_a_wrong_line_from_a_search_is_not_blamed_on_the_input():
     with pytest.raises(RuntimeError, match="illegal move"):
-        decode_line(DEAL, Rules(), bytes([12, 254]))
+        decode_line(DEAL, Rules(), bytes([12, 254]), None)
 
 
 def test_copies_are_independent():

@@ -1,10 +1,10 @@
 """The search that prunes nothing against the plain game, and the general engine against that search."""
 
+import struct
 from collections import deque
 
-import numpy as np
 import pytest
-from packs import (
+from cases import (
     MODES,
     TRAPS,
     Case,
@@ -21,8 +21,8 @@ from klondike._core.general import face as general
 from klondike._model.mechanics import after, legal_moves
 from klondike._solve.encoding import opening_header
 
-SWITCHES = [1 << rule for rule in range(10)]
-RELAXED_GAMES_FIRST = SWITCHES[9]
+SWITCHES = list(general.SWITCHES.values())
+RELAXED_GAMES_FIRST = general.SWITCHES["head_start"]
 HARD = Case(Deal.shuffled(1, piles=12, ranks=16, suits=8), Rules(3))
 
 
@@ -54,7 +54,7 @@ def test_the_plain_board_has_the_moves_of_the_plain_game():
         position = case.game().position
         # The core counts passes that can never run out as unlimited, which shows only after several turns.
         depth = 3 if case.rules.passes is None or len(position.stock + position.waste) > 3 else 1
-        assert general.count_leaves(case.packed(), depth) == leaves(position, case.rules, depth), case
+        assert general.count_leaves(case.encoded(), depth) == leaves(position, case.rules, depth), case
 
 
 def test_the_unpruned_search_agrees_with_the_plain_game():
@@ -107,7 +107,7 @@ def test_the_longest_lines_do_not_overflow():
 def test_slices_do_not_change_the_search():
     whole = run(general.Search(), HARD, max_states=20_000)
     search = general.Search()
-    search.begin(HARD.packed(), 0, 20_000, 0, 1, 0)
+    search.begin(HARD.encoded(), 0, 20_000, 0, 1, 0)
     while not search.advance(0):
         search.best()
     assert answer_of(search) == whole
@@ -117,11 +117,11 @@ def test_slices_do_not_change_the_search():
 
 def test_a_batch_resumes_and_gives_the_answers_of_single_searches():
     deals = [Deal.shuffled(3, index=i, piles=5, ranks=6, suits=5) for i in range(30)]
-    packs = np.array([list(deal._cards) for deal in deals], np.uint8)
-    answers, lines, row = np.zeros((30, 5), np.int64), [], 0
+    packs = b"".join(deal._cards for deal in deals)
+    answers, lines, row = bytearray(30 * 5 * 8), [], 0
     search, header = general.Search(), opening_header(5, 6, 5, Rules(3))
     while row < 30:
         row = search.solve_batch(header, packs, MODES["fast"], 2000, 0, answers, lines, row, 0)
-    for deal, numbers, line in zip(deals, answers.tolist(), lines, strict=True):
+    for deal, numbers, line in zip(deals, struct.iter_unpack("5q", answers), lines, strict=True):
         run(search, Case(deal, Rules(3)), "fast", max_states=2000)
         assert search.best() == (*numbers, line)

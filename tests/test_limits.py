@@ -6,7 +6,8 @@ import threading
 
 import pytest
 
-from klondike import Deal, Game, _memory, _solver, solve
+from klondike import Deal, Game, _solver, solve
+from klondike._solve import memory
 
 # Won at once, but the proof of its shortest win takes millions of states.
 HARD = Deal.numbered(35667, "ksolve")
@@ -63,7 +64,7 @@ def test_ctrl_c_reaches_the_caller_with_the_search_freed(request):
 
 
 def test_without_a_limit_the_search_stops_short_of_the_memory_available(monkeypatch):
-    monkeypatch.setattr(_memory, "available_memory", lambda: 100_000)
+    monkeypatch.setattr(memory, "available_memory", lambda: 100_000)
     assert_unproved_win(solve(HARD), "memory")
 
 
@@ -87,4 +88,4 @@ def test_a_containers_limit_is_read_from_every_enclosing_group(tmp_path, members
         (path / names[0]).write_text(f"{limit}\n")
         (path / names[1]).write_text("300\n")
         (path / "memory.stat").write_text(f"anon 250\n{names[2]} 50\n")
-    assert list(_memory.container_memory(tmp_path)) == [750]
+    assert list(memory.container_memory(tmp_path)) == [750]

@@ -3,8 +3,8 @@
 from collections import Counter
 
 import pytest
+from cases import MODES, Case, check_line, run
 from fuzz.core import check_agreement, check_seed
-from packs import MODES, Case, check_line, run
 
 from klondike import Deal, Position, Rules, solve
 from klondike._core import engine_for

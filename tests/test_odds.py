@@ -6,7 +6,7 @@ from dataclasses import replace
 from multiprocessing import get_context
 
 import pytest
-from packs import Case, unpruned
+from cases import Case, unpruned
 
 import klondike
 from klondike import Deal, OptionError, Rules, odds

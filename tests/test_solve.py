@@ -144,3 +144,11 @@ def test_bench_state_count(capsys):
     """Any change to the search changes this number. One that is meant to change nothing must not."""
     assert main(["bench", "--format", "json"]) == 0
     assert json.loads(capsys.readouterr().out)["states"] == 5_762_122
+
+
+@pytest.mark.parametrize(("moves_kept", "length"), [(3, 7), (None, 101), (None, None)])
+def test_the_replay_refuses_a_line_that_is_not_what_it_is_said_to_be(moves_kept, length):
+    result = solve(Deal.numbered(37547), draw=3)
+    vars(result).update(_line=result._line[: moves_kept and 2 * moves_kept], length=length)
+    with pytest.raises(RuntimeError, match="the search claimed"):
+        result.compact()

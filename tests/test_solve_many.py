@@ -7,7 +7,7 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from packs import random_cases
+from cases import random_cases
 
 from klondike import CardError, Deal, FormatError, OptionError, solve, solve_many
 from klondike._batch import searches

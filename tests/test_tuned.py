@@ -8,23 +8,15 @@ import random
 from functools import cache
 
 import pytest
-from packs import TRAPS, Case, check_answer, lopsided_case, run, tuned_cases, unpruned
+from cases import TRAPS, Case, check_answer, lopsided_case, run, tuned_cases, unpruned
 
 from klondike import Deal, Rules
-from klondike._core import TunedSearch
+from klondike._core import TunedSearch, tuned_engine
 from klondike._core.general import face as general
 from klondike._core.tuned import portable
 
 PACKS = int(os.environ.get("KLONDIKE_PACKS", "1500"))
-
-# As in _core/layout.pxd.
-SWITCHES = {
-    name: 1 << place
-    for place, name in enumerate(
-        "safe_moves safe_talon eager_home late_spaces waste_cover relaxations probes dominance forced_bound "  # noqa: SIM905
-        "talon_bound parent_bound sleeping beam sweep patience".split()
-    )
-}
+SWITCHES = tuned_engine.SWITCHES
 
 
 def off(*names):
@@ -34,13 +26,13 @@ def off(*names):
 # A beam finds the best win of most small packs by itself, which would hide a proof that loses wins.
 METHODS = {
     "defaults": ("minimal", 0),
-    "sweep alone": ("minimal", off("beam", "patience")),
+    "sweep alone": ("minimal", off("beam", "size_thresholds")),
     "best-first alone": ("minimal", off("beam", "sweep")),
-    "narrow beams": ("minimal", off("patience")),
+    "narrow beams": ("minimal", off("size_thresholds")),
     "fast": ("fast", 0),
     "plain verdict": ("any", off("relaxations", "probes")),
-    "ladder": ("any", off("patience", "probes")),
-    "ladder and probes": ("any", off("patience")),
+    "ladder": ("any", off("size_thresholds", "probes")),
+    "ladder and probes": ("any", off("size_thresholds")),
 }
 
 
@@ -102,7 +94,7 @@ def test_the_packs_hold_wins_and_losses():
 def test_any_choice_of_rules_gives_the_true_answer():
     search, rng = TunedSearch(), random.Random(2)
     for case, shortest in small_packs() + endings():
-        check_answer(case, "minimal", run(search, case, off=rng.getrandbits(len(SWITCHES))), shortest)
+        check_answer(case, "minimal", run(search, case, off=rng.getrandbits(32)), shortest)
 
 
 @pytest.mark.parametrize("name", sorted(set(SWITCHES) - {"sleeping"}))
@@ -128,7 +120,7 @@ def test_both_builds_search_alike():
         assert run(portable.Search(), case) == run(TunedSearch(), case)
 
 
-@pytest.mark.parametrize("switches", [0, off("beam", "patience"), off("beam", "sweep")])
+@pytest.mark.parametrize("switches", [0, off("beam", "size_thresholds"), off("beam", "sweep")])
 def test_a_limit_at_any_point_leaves_a_true_answer(switches):
     search, rng = TunedSearch(), random.Random(3)
     stopped = 0
@@ -152,7 +144,7 @@ def test_a_limit_at_any_point_leaves_a_true_answer(switches):
 def test_slicing_does_not_change_the_search():
     case, search = Case(Deal.numbered(37547), Rules(3)), TunedSearch()
     whole = run(search, case)
-    search.begin(case.packed(), 0, 0, 0, 1, 0)
+    search.begin(case.encoded(), 0, 0, 0, 1, 0)
     while not search.advance(0):
         pass
     assert search.best()[4:] == (whole.states, whole.line)

@@ -1,7 +1,7 @@
 """Threads that share one sweep give the answer of one thread."""
 
 import pytest
-from packs import Case, check_answer, check_line, run
+from cases import Case, check_answer, check_line, run
 from test_tuned import PACKS, middling_packs, off, small_packs
 
 from klondike import Deal, Rules, solve
@@ -13,7 +13,7 @@ def test_small_packs(threads):
     search = TunedSearch()
     for case, shortest in small_packs()[threads::10] + middling_packs()[threads : PACKS // 30]:
         check_answer(
-            case, "minimal", run(search, case, off=off("beam", "patience"), threads=threads), shortest
+            case, "minimal", run(search, case, off=off("beam", "size_thresholds"), threads=threads), shortest
         )
 
 

@@ -54,7 +54,7 @@ def test_plain_play_wins_no_lost_deal():
 
 
 def test_a_grade_that_never_comes_ends_in_an_error(monkeypatch):
-    monkeypatch.setattr(deals, "_PATIENCE", 50)
+    monkeypatch.setattr(deals, "_MOST_MISSES", 50)
     with pytest.raises(OptionError, match="none of 50 deals"):
         next(winnable_deals(1, grade="hard", piles=1, ranks=1, suits=2))
 

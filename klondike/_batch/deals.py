@@ -15,6 +15,7 @@ from klondike._model.cards import check_shape
 from klondike._model.deal import Deal
 from klondike._model.errors import OptionError
 from klondike._model.moves import Move, compact_line, line_length
+from klondike._model.public import public
 from klondike._model.rules import Rules
 from klondike._model.values import shown, whole_number
 from klondike._solve.encoding import encode_deal
@@ -23,9 +24,10 @@ from klondike._solve.line import decode_line
 PLAIN_GAMES = 100
 GRADES = {"easy": 25, "medium": 1, "hard": 0}  # The fewest of those games that plain play wins.
 _MAX_STATES = 1_000_000  # There is always another deal, so one that resists is passed over.
-_PATIENCE = 100_000
+_MOST_MISSES = 100_000
 
 
+@public
 @dataclass(frozen=True)
 class WinnableDeal:
     """`deal` is `Deal.shuffled(seed, index=index)`. `plain_wins` is the share of games plain play wins."""
@@ -100,7 +102,7 @@ class _Sieve:
             if unless_crowded(found, seat, index) is None:
                 return None
             if found.length >= 0:
-                moves = decode_line(deal, self.rules, found.line)
+                moves = decode_line(deal, self.rules, found.line, found.length)
                 return [WinnableDeal(deal, moves, grade, wins / PLAIN_GAMES, self.rules, self.seed, index)]
         return []
 
@@ -116,6 +118,6 @@ def _first(count: int, sieve: _Sieve, workers: int | None, executor: Any) -> Ite
             misses = 0 if passed else misses + 1
             if count == 0:
                 return
-            if misses == _PATIENCE:
+            if misses == _MOST_MISSES:
                 kind = f"winnable and {sieve.grade}" if sieve.grade else "winnable"
                 raise OptionError(f"none of {misses:,} deals in a row was {kind} with this shape and rules")

@@ -6,11 +6,13 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from klondike._model.public import public
 from klondike._model.rules import Rules
 
 _Z_95 = 1.959963984540054
 
 
+@public
 @dataclass(frozen=True)
 class Odds:
     """How many deals were won, lost and left unknown, and the settings of the study.

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from threading import Event
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,16 @@ from klondike._batch import searches
 from klondike._batch.arrays import deals_of_rows
 from klondike._batch.spread import spread
 from klondike._batch.workers import Seat, check_workers
+from klondike._core.shared.constants import STOP_ALLOCATION
 from klondike._model.deal import Deal, shape_of
 from klondike._model.errors import FormatError, KlondikeError, OptionError
+from klondike._model.game import What
 from klondike._model.position import Position
+from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit, Rules
 from klondike._model.start import resolve_known
 from klondike._model.values import counted, shown, whole_number
-from klondike._solve.result import STOP_ALLOCATION, Result
+from klondike._solve.result import Result
 from klondike._solve.solver import (
     MAX_THREADS,
     check_cancel,
@@ -32,12 +35,10 @@ from klondike._solve.solver import (
     solve,
 )
 
-if TYPE_CHECKING:
-    from klondike._model.start import What
-
 Task = tuple[Deal | Position, Rules]
 
 
+@public
 class Results(Sequence[Result]):
     """A `Result` for each deal, in the order given."""
 
@@ -79,7 +80,7 @@ class Results(Sequence[Result]):
 
 
 def solve_many(
-    deals: "Iterable[What] | NDArray[np.integer[Any]]",
+    deals: Iterable[What] | NDArray[np.integer[Any]],
     *,
     workers: int | None = None,
     executor: Any = None,

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from klondike._batch.estimate import Odds
 from klondike._batch.searches import reporter, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
-from klondike._batch.study import Verdict, open_study
+from klondike._batch.study import Outcome, open_study
 from klondike._batch.workers import Seat, check_workers
 from klondike._model.cards import check_shape
 from klondike._model.deal import Deal
@@ -118,7 +118,7 @@ class _Tally:
         self.odds = settings
         self._kept: list[dict[str, NDArray[Any]]] | None = [] if keep else None
 
-    def add(self, verdicts: list[Verdict]) -> None:
+    def add(self, verdicts: list[Outcome]) -> None:
         outcomes, lengths, states = zip(*verdicts, strict=True)
         if self._kept is not None:
             self._kept.append(
@@ -151,7 +151,7 @@ class _Judge:
     settings: Odds
     player: Player | None
 
-    def __call__(self, indices: list[int], seat: Seat) -> list[Verdict | None]:
+    def __call__(self, indices: list[int], seat: Seat) -> list[Outcome | None]:
         study = self.settings
         shape = study.piles, study.ranks, study.suits
         packs = shuffled_packs(study.seed, indices, shape)
@@ -160,22 +160,22 @@ class _Judge:
             player = self.player if seat.alone else copy.deepcopy(self.player)
             return [self._play(Deal._from_codes(pack.tobytes(), shape), player) for pack in packs]
         answers = search_packs(packs, shape, study.rules, seat, "any", study.max_states)
-        verdicts: list[Verdict | None] = []
+        verdicts: list[Outcome | None] = []
         for index, found in zip(indices, answers, strict=False):
             outcome = "win" if found.length >= 0 else "loss" if found.is_lost else "unknown"
             verdicts.append(
-                unless_crowded(found, seat, index) and Verdict(outcome, found.length, found.states)
+                unless_crowded(found, seat, index) and Outcome(outcome, found.length, found.states)
             )
         return verdicts
 
-    def _play(self, deal: Deal, player: Player) -> Verdict:
+    def _play(self, deal: Deal, player: Player) -> Outcome:
         game = play(deal, player, peek=self.settings.peek, **self.settings.rules.to_dict())
-        return Verdict("win", line_length(game.moves), 0) if game.won else Verdict("loss", -1, 0)
+        return Outcome("win", line_length(game.moves), 0) if game.won else Outcome("loss", -1, 0)
 
 
 def _judge_all(
     judge: _Judge, indices: range, workers: int | None, executor: Any
-) -> Generator[list[Verdict], None, None]:
+) -> Generator[list[Outcome], None, None]:
     playing = judge.player is not None
     try:
         yield from spread(

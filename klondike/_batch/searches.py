@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from klondike._batch.workers import Seat, core_count
-from klondike._core import MODES, dealer, new_search
+from klondike._core import dealer, new_search
+from klondike._core.shared.constants import ANSWER_SIZE, MODES, STOPS
 from klondike._model.errors import OptionError
 from klondike._model.rules import Rules
 from klondike._model.values import shown
 from klondike._solve.encoding import opening_header
 from klondike._solve.memory import available_memory
-from klondike._solve.result import STATUSES, STOPS, Status
+from klondike._solve.result import STATUSES, Status
 
 _SLICE_SECONDS = 0.05
 
@@ -69,17 +70,17 @@ def search_packs(
     """An answer for each row; or for fewer, if nobody waits for them any more."""
     header, search = opening_header(*shape, rules), new_search(*shape)
     budget = memory_limit or memory_share(seat)
-    numbers = np.zeros((len(packs), 5), np.int64)
+    cards, numbers = packs.tobytes(), bytearray(len(packs) * ANSWER_SIZE)
     lines: list[bytes] | None = [] if with_lines else None
     done = 0
     try:
         while done < len(packs) and not seat.stopped:
             done = search.solve_batch(
-                header, packs, MODES[mode], max_states or 0, budget, numbers, lines, done, _SLICE_SECONDS
+                header, cards, MODES[mode], max_states or 0, budget, numbers, lines, done, _SLICE_SECONDS
             )
     finally:
         search.release()
-    rows = numbers[:done].tolist()
+    rows = np.frombuffer(numbers, np.int64).reshape(-1, ANSWER_SIZE // 8)[:done].tolist()
     return [Found._make((*row, lines[i] if lines else b"")) for i, row in enumerate(rows)]
 
 

@@ -9,15 +9,18 @@ from io import FileIO
 from typing import Any, NamedTuple
 
 from klondike._model.errors import FormatError, OptionError
+from klondike._model.rules import DEFAULT_RULES
 
 FORMAT = 1
 OUTCOMES = ("win", "loss", "unknown")
 _KIND = "klondike study"
 _LONGEST_LINE = 1 << 16
+# What a header that is older than a rule or option is taken to say of it. Add each new option here.
+_ASSUMED = {**DEFAULT_RULES.to_dict(), "player": None, "peek": False}
 _locked: set[FileIO] = set()
 
 
-class Verdict(NamedTuple):
+class Outcome(NamedTuple):
     outcome: str
     length: int  # Of the win that was found or played, or -1.
     states: int  # 0 for a player.
@@ -32,7 +35,7 @@ class Study:
         self._count = 0
         self._sound_bytes: int | None = 0  # Where the whole lines end, until the file is cut there.
 
-    def recorded(self) -> Generator[Verdict, None, None]:
+    def recorded(self) -> Generator[Outcome, None, None]:
         """The verdicts on deals 0, 1, 2 and so on. A last line that was cut short is left out."""
         self._file.seek(0)
         with open(self._file.fileno(), "rb", closefd=False) as reader:
@@ -64,7 +67,7 @@ class Study:
             raise FormatError(
                 f"{self._name} has format {header.get('format')}; this release reads format {FORMAT}"
             )
-        theirs = _flattened(header)
+        theirs = _ASSUMED | _flattened(header)
         clashes = [
             f"{name}={theirs.get(name)}, not {value}"
             for name, value in _flattened(self._settings).items()
@@ -73,16 +76,16 @@ class Study:
         if clashes:
             raise OptionError(f"{self._name} is a study with {'; '.join(clashes)}; name another file")
 
-    def _read_verdict(self, line: bytes) -> Verdict | None:
+    def _read_verdict(self, line: bytes) -> Outcome | None:
         record = _read_object(line)
         index, length, states = (record.get(key) for key in ("index", "length", "states"))
         if not line.endswith(b"\n") or index != self._count or record.get("outcome") not in OUTCOMES:
             return None
         if not (isinstance(states, int) and isinstance(length, int | None)):
             return None
-        return Verdict(record["outcome"], -1 if length is None else length, states)
+        return Outcome(record["outcome"], -1 if length is None else length, states)
 
-    def append(self, verdicts: list[Verdict]) -> None:
+    def append(self, verdicts: list[Outcome]) -> None:
         text = "".join(
             f'{{"index": {index}, "outcome": "{outcome}", '
             f'"length": {"null" if length < 0 else length}, "states": {states}}}\n'

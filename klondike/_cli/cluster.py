@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from klondike import OptionError
 from klondike._cli.options import integer
-from klondike._model.errors import OptionError
 
 _CONNECT_SECONDS = 10
 

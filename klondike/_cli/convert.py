@@ -2,9 +2,9 @@
 
 import argparse
 
+from klondike import KlondikeError
 from klondike._cli.inputs import Inputs, add_input_options
 from klondike._formats.writers import WRITERS
-from klondike._model.errors import KlondikeError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from klondike._model.errors import KlondikeError
+from klondike import KlondikeError
 
 ANSWERED = 0
 BAD_INPUT = 2

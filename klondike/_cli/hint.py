@@ -3,12 +3,11 @@
 import argparse
 import json
 
+from klondike import Game, Hint, KlondikeError, hint
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
-from klondike._model.errors import KlondikeError
-from klondike._model.game import Game
-from klondike._players.hints import Hint, hint, outlook
+from klondike._players.hints import outlook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

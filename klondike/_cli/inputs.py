@@ -7,17 +7,14 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from klondike import Deal, FormatError, Game, KlondikeError, OptionError, Position, Rules
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, BAD_INPUT, complain
 from klondike._formats.lines import file_text, split_lines
 from klondike._formats.records import Reader, Record, located, starts_record
 from klondike._model.cards import STANDARD_SHAPE, check_shape
-from klondike._model.deal import Deal, deal_or_position, position_of, shape_of
-from klondike._model.errors import FormatError, KlondikeError, OptionError
+from klondike._model.deal import deal_or_position, position_of, shape_of
 from klondike._model.families import FAMILIES
-from klondike._model.game import Game
-from klondike._model.position import Position
-from klondike._model.rules import Rules
 from klondike._model.start import resolve
 
 

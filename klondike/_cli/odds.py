@@ -7,18 +7,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from klondike import FairPlayer, Odds, OptionError, Player, Rules, TreePlayer, odds
 from klondike._batch import comparison
-from klondike._batch.estimate import Odds
-from klondike._batch.odds import DEFAULT_MAX_STATES, odds
+from klondike._batch.odds import DEFAULT_MAX_STATES
 from klondike._cli.bar import progress_bar
 from klondike._cli.cluster import add_worker_options, worker_keywords
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN, complain
 from klondike._cli.options import add_rule_options, add_shape_options, integer, rule_keywords, shape_keywords
 from klondike._model.cards import check_shape
-from klondike._model.errors import OptionError
-from klondike._model.rules import Rules
 from klondike._model.values import whole_number
-from klondike._players.builtin import FairPlayer, Player, TreePlayer
 
 _COMPARED = ("draw", "piles", "ranks", "suits", "passes", "depth")
 

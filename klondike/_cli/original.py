@@ -7,16 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from klondike import solve
+from klondike import Deal, FormatError, KlondikeError, OptionError, Position, parse, solve
 from klondike._cli.exits import ANSWERED, BAD_INPUT, complain, guarded
 from klondike._cli.interrupt import cancel_on_ctrl_c
-from klondike._formats import original_output, parse
+from klondike._formats import original_output
 from klondike._formats.lines import file_text
 from klondike._formats.records import Reader
 from klondike._model.cards import STANDARD_SHAPE
-from klondike._model.deal import Deal, position_of, shape_of
-from klondike._model.errors import FormatError, KlondikeError, OptionError
-from klondike._model.position import Position
+from klondike._model.deal import position_of, shape_of
 from klondike._model.rules import INHERIT
 from klondike._model.start import resolve_known
 from klondike._model.values import shown, whole_number

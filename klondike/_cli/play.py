@@ -3,18 +3,12 @@
 import argparse
 import secrets
 
+from klondike import FairPlayer, Game, Move, OptionError, Player, Position, TreePlayer, load_game, play
 from klondike._cli import options
 from klondike._cli.display import add_display_options, text_view
 from klondike._cli.exits import ANSWERED
 from klondike._cli.inputs import Inputs, add_input_options, has_input
 from klondike._cli.terminal import Terminal
-from klondike._interactive.saved import load_game
-from klondike._model.errors import OptionError
-from klondike._model.game import Game
-from klondike._model.moves import Move
-from klondike._model.position import Position
-from klondike._players.builtin import FairPlayer, Player, TreePlayer
-from klondike._players.play import play
 from klondike._render.text import TextView
 
 

@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from klondike import Deal, Result, solve
+from klondike import Deal, KlondikeError, OptionError, Result, solve
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, INTERRUPTED, LEFT_UNKNOWN, complain
 from klondike._cli.inputs import Entry, Inputs, add_input_options
 from klondike._cli.interrupt import cancel_on_ctrl_c
 from klondike._cli.report import FORMATS
-from klondike._model.errors import KlondikeError, OptionError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -91,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
             continue
         print(FORMATS[args.format](entry, result), flush=True)
         if args.html is not None:
-            from klondike._render.replay import replay_html
+            from klondike import replay_html
 
             Path(args.html).write_text(replay_html(result.position, result.moves), encoding="utf-8")
         if cancel.is_set():

@@ -5,13 +5,10 @@ import re
 import sys
 from contextlib import suppress
 
+from klondike import Card, CardError, Game, IllegalMoveError, KlondikeError, Move, MoveError, save_game
 from klondike._interactive import assist
-from klondike._interactive.saved import save_game
-from klondike._model.cards import Card
-from klondike._model.errors import CardError, IllegalMoveError, KlondikeError, MoveError
-from klondike._model.game import Game
 from klondike._model.mechanics import check_column_exists, checked_card_move, checked_talon_move
-from klondike._model.moves import FOUNDATION, Move, Place, place_name
+from klondike._model.moves import FOUNDATION, Place, place_name
 from klondike._model.values import counted, shown
 from klondike._render.text import TextView
 

@@ -5,11 +5,10 @@ import os
 import sys
 from typing import IO, Any
 
+from klondike import FormatError, Game, KlondikeError, MoveError, OptionError
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, file_text, split_lines
-from klondike._model.errors import FormatError, KlondikeError, MoveError, OptionError
-from klondike._model.game import Game
 from klondike._model.moves import line_length
 from klondike._model.values import counted, shown
 

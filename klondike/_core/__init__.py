@@ -5,27 +5,27 @@ if TYPE_CHECKING:
     from klondike._core.protocol import Search
 
 try:
-    from klondike._core.tuned import portable
+    from klondike._core.shared.constants import HAS_HARDWARE_BITS
 except ImportError as error:
     raise ImportError(
         "klondike's compiled core is missing. In a checkout, build it with `pip install -e .`, "
         "or run Python from another folder."
     ) from error
 
-if portable.HAS_HARDWARE_BITS:
-    from klondike._core.tuned.hardware import Search as TunedSearch
+if HAS_HARDWARE_BITS:
+    from klondike._core.tuned import hardware as tuned_engine
 else:
-    from klondike._core.tuned.portable import Search as TunedSearch
+    from klondike._core.tuned import portable as tuned_engine  # type: ignore[no-redef]
 
-MODES = {"minimal": 0, "fast": 1, "any": 2}
+TunedSearch = tuned_engine.Search
 
 
 def engine_for(piles: int, ranks: int, suits: int) -> "type[Search]":
     if piles <= 9 and ranks <= 13 and suits <= 4:
         return TunedSearch
-    from klondike._core.general import face as general
+    from klondike._core.general import face
 
-    return general.Search
+    return face.Search
 
 
 def new_search(piles: int, ranks: int, suits: int) -> "Search":

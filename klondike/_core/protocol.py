@@ -2,9 +2,6 @@
 
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 
 class Search(Protocol):
     """One reusable search context. It owns all of its memory and shares nothing with another."""
@@ -14,7 +11,7 @@ class Search(Protocol):
     ) -> None:
         """Forget the last search and set up a new one.
 
-        `start` is a packed board. A limit of 0 is none. `off` has a bit for each pruning rule to leave out.
+        `start` is an encoded board. A limit of 0 is none. `off` has a bit for each pruning to leave out.
         """
 
     def advance(self, seconds: float) -> bool:
@@ -35,18 +32,18 @@ class Search(Protocol):
     def solve_batch(
         self,
         header: bytes,
-        packs: NDArray[np.uint8],
+        packs: bytes,
         mode: int,
         max_states: int,
         memory_limit: int,
-        answers: NDArray[np.int64],
+        answers: bytearray,
         lines: list[bytes] | None,
         first: int,
         seconds: float,
     ) -> int:
-        """Solve the rows of `packs` from `first` on, for about `seconds`, and return the first row not done.
+        """Solve the packs from row `first` on, for about `seconds`, and return the first row not done.
 
-        Row i of `answers` receives the five numbers of `best`, and `lines`, if given, grows by the line.
-        A row that is under way when the time is up goes on in the next call, if that starts from it;
-        `release` abandons it.
+        Row i of `answers` receives the five numbers of `best`, in 64 bits each, and `lines`, if given, grows
+        by the line. A row that is under way when the time is up goes on in the next call,
+        if that starts from it; `release` abandons it.
         """

@@ -2,9 +2,9 @@
 
 import re
 
-from klondike._formats import layout
-from klondike._formats.layout import Row, Shape
+from klondike._formats import placing
 from klondike._formats.lines import Line, Lines, blame
+from klondike._formats.placing import Row, Shape
 from klondike._model.cards import RANK_BY_NAME, STANDARD_SHAPE, SUIT_BY_NAME, check_shape, tableau_size
 from klondike._model.deal import Deal
 from klondike._model.errors import CardError, FormatError
@@ -63,7 +63,7 @@ def _is_column(line: Line) -> bool:
     ):
         return False
     mistyped_card = len(words) == 1 and len(words[0]) <= 3
-    return mistyped_card or _is_marked(line) or 2 * sum(map(layout.is_card, words)) >= len(words)
+    return mistyped_card or _is_marked(line) or 2 * sum(map(placing.is_card, words)) >= len(words)
 
 
 def _is_marked(line: Line) -> bool:
@@ -116,14 +116,14 @@ def read_board(board: list[Line], shape: Shape) -> Deal | Position:
 
     if not is_diagram:
         stock, rows = _rewrap(stock, rows, shape)
-    layout.check_column_count(len(rows), piles, " (write an empty column as ':')" if is_diagram else "")
+    placing.check_column_count(len(rows), piles, " (write an empty column as ':')" if is_diagram else "")
     columns = [_read_column(line, cards[::-1] if reverse else cards) for line, cards in rows]
     unmarked = not any(mark for _, cards in rows for mark, _ in cards)
     if unmarked and not is_diagram:  # KSolve's boards leave the brackets out, and are always openings.
-        columns = layout.as_opening(columns)
+        columns = placing.as_opening(columns)
         if len(stock.cards) + sum(len(row.cards) for row in columns) == ranks * suits:
             _check_opening(columns)
-    return layout.build(columns, stock, waste, heights, shape)
+    return placing.build(columns, stock, waste, heights, shape)
 
 
 def _check_opening(columns: list[Row]) -> None:
@@ -146,14 +146,14 @@ def _rewrap(stock: Row, rows: _Rows, shape: Shape) -> tuple[Row, _Rows]:
     if [len(cards) for _, cards in rows[-piles:]] == list(range(1, piles + 1)):
         while len(rows) > piles and not _is_marked(rows[0][0]):
             (line, cards), *rows = rows
-            more = layout.read_cards(line, [name for _, name in cards])
+            more = placing.read_cards(line, [name for _, name in cards])
             stock = stock._replace(cards=[*reversed(more), *stock.cards])
     return stock, rows
 
 
 def _read_column(line: Line, cards: list[tuple[str, str]]) -> Row:
     names = [name for _, name in cards]
-    return layout.column_row(line, layout.read_cards(line, names), [bool(mark) for mark, _ in cards])
+    return placing.column_row(line, placing.read_cards(line, names), [bool(mark) for mark, _ in cards])
 
 
 def _read_talon(line: Line, text: str) -> tuple[Row, Row]:
@@ -163,7 +163,7 @@ def _read_talon(line: Line, text: str) -> tuple[Row, Row]:
         with blame(line):
             raise FormatError("write the talon as 'Talon: waste ==> stock <=='")
     stock_cards, waste_cards = (
-        layout.read_cards(line, [name for _, name in _cards_in(part)]) for part in (stock, waste)
+        placing.read_cards(line, [name for _, name in _cards_in(part)]) for part in (stock, waste)
     )
     return Row(line, stock_cards[::-1]), Row(line, waste_cards[::-1])
 
@@ -189,7 +189,7 @@ def _pile_number(line: Line) -> int | None:
     words = match[2].replace("-", " ").split()
     return (
         int(match[1])
-        if 2 * sum(map(layout.is_card, words)) + 1 >= len(words) and len(match[2]) < 156
+        if 2 * sum(map(placing.is_card, words)) + 1 >= len(words) and len(match[2]) < 156
         else None
     )
 
@@ -223,11 +223,11 @@ def read_numbered_diagram(diagram: list[Line]) -> Deal | Position:
         if 1 <= number <= 7:
             rows.append(_read_column(line, marked))
         else:
-            rows.append(Row(line, layout.read_cards(line, [name for _, name in marked])))
+            rows.append(Row(line, placing.read_cards(line, [name for _, name in marked])))
     heights = []
     for suit, row in enumerate(rows[9:]):
         with blame(row.line):
-            heights.append(layout.foundation_heights(row.cards, 4)[suit])
+            heights.append(placing.foundation_heights(row.cards, 4)[suit])
             if heights[suit] != len(row.cards):
                 raise CardError("piles 9 to 12 are the foundations of clubs, diamonds, spades and hearts")
-    return layout.build(rows[1:8], rows[8], rows[0], heights, STANDARD_SHAPE)
+    return placing.build(rows[1:8], rows[8], rows[0], heights, STANDARD_SHAPE)

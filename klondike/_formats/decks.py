@@ -3,9 +3,9 @@
 import re
 from itertools import takewhile
 
-from klondike._formats import layout
-from klondike._formats.layout import Row, Shape
+from klondike._formats import placing
 from klondike._formats.lines import Line, Lines, blame
+from klondike._formats.placing import Row, Shape
 from klondike._model.cards import check_pack, tableau_size
 from klondike._model.deal import Deal, column_places
 from klondike._model.deck_string import DECK_DIGITS
@@ -100,7 +100,7 @@ def _read_word(word: str) -> Deal:
 
 def starts_cards(line: Line) -> bool:
     words = _words(line)
-    return 2 * sum(map(layout.is_card, words)) > len(words) and not holds_deck(line)
+    return 2 * sum(map(placing.is_card, words)) > len(words) and not holds_deck(line)
 
 
 def gather_cards(lines: Lines, shape: Shape) -> list[Line]:
@@ -127,7 +127,7 @@ def read_card_list(listed: list[Line], shape: Shape) -> Deal | Position:
     laid_out = piles > 2 and columns in (sizes[:piles], sizes[-piles:])
     if laid_out or any("<" in word for line in listed for word in line.words):
         raise FormatError("these look like the columns of a board, which needs a 'Talon:' line above them")
-    placed = [(card, line) for line in listed for card in layout.read_cards(line, _words(line))]
+    placed = [(card, line) for line in listed for card in placing.read_cards(line, _words(line))]
     cards = [card for card, _ in placed]
 
     def place(i: int) -> str:
@@ -136,7 +136,7 @@ def read_card_list(listed: list[Line], shape: Shape) -> Deal | Position:
     first = listed[0]
     with blame(first):
         check_pack(cards, ranks, suits, place)
-    rows = layout.as_opening([Row(first, [cards[i] for i in places]) for places in column_places(piles)])
-    return layout.build(
+    rows = placing.as_opening([Row(first, [cards[i] for i in places]) for places in column_places(piles)])
+    return placing.build(
         rows, Row(first, cards[tableau_size(piles) :][::-1]), Row(first, ()), [0] * suits, shape
     )

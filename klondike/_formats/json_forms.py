@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from klondike._formats import decks, layout
-from klondike._formats.layout import Row, Shape
+from klondike._formats import decks, placing
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines, blame
+from klondike._formats.placing import Row, Shape
 from klondike._model.cards import STANDARD_SHAPE, Card
 from klondike._model.deal import Deal, deal_or_position, deck_string_of, position_of
 from klondike._model.errors import CardError, FormatError
@@ -166,7 +166,7 @@ def _read_solvitaire(data: dict[str, Any], line: Line) -> Deal | Position:
         if key not in _SOLVITAIRE_KEYS:
             raise FormatError(f"unknown key {shown(key)}; the keys are {', '.join(_SOLVITAIRE_KEYS[:4])}")
     piles = _array("'tableau piles'", data["tableau piles"])
-    layout.check_column_count(len(piles), 7)
+    placing.check_column_count(len(piles), 7)
     columns = []
     for number, names in enumerate(piles, 1):
         cards = read_pile(f"column {number}", names)
@@ -174,7 +174,7 @@ def _read_solvitaire(data: dict[str, Any], line: Line) -> Deal | Position:
             card is not None and any(c in "cdhs" for c in name)
             for card, name in zip(cards, names, strict=True)
         ]
-        columns.append(layout.column_row(line, cards, lower_suit))
+        columns.append(placing.column_row(line, cards, lower_suit))
     stock, waste = (Row(line, read_pile(f"the {key}", data.get(key, []))) for key in ("stock", "waste"))
 
     home: list[Card | None] = []  # Solvitaire has one flat array; lonelybot has an array a suit.
@@ -182,11 +182,11 @@ def _read_solvitaire(data: dict[str, Any], line: Line) -> Deal | Position:
         for item in _array(repr(key), data.get(key, [])):
             home += read_pile("the foundations", item if isinstance(item, list) else [item])
 
-    opening = layout.has_opening_sizes(columns) and not home and not waste.cards
+    opening = placing.has_opening_sizes(columns) and not home and not waste.cards
     if opening and all(row.hidden == len(row.cards) for row in columns):  # The whole file is in lower case.
-        columns = layout.as_opening(columns)
+        columns = placing.as_opening(columns)
     try:
-        return layout.build(columns, stock, waste, layout.foundation_heights(home, 4), STANDARD_SHAPE)
+        return placing.build(columns, stock, waste, placing.foundation_heights(home, 4), STANDARD_SHAPE)
     except CardError as error:
         if opening and not any(row.hidden for row in columns):
             raise CardError(f'{error} (a face-down card needs a lower-case suit, as in "9s")') from None

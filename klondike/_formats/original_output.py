@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from klondike._formats.steps import original_sentence, steps
-from klondike._formats.writers import numbered_diagram, pysol_diagram
+from klondike._formats.writers import numbered_diagram
 from klondike._model.moves import FOUNDATION, WASTE, Move, compact_line, line_length
 from klondike._model.position import Position
+from klondike._render.diagram import pysol_diagram
 
 _RULE = "-" * 40
 

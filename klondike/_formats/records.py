@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from klondike._formats import boards, decks, json_forms
-from klondike._formats.layout import Shape
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines
+from klondike._formats.placing import Shape
 from klondike._model.cards import STANDARD_SHAPE
 from klondike._model.deal import Deal
 from klondike._model.deck_string import read_clean

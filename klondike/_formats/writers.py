@@ -3,37 +3,11 @@
 import json
 from collections.abc import Callable
 
-from klondike._model.cards import RANK_NAMES, STANDARD_SHAPE, SUIT_LETTERS, UNKNOWN, Card, card_names, card_of
+from klondike._model.cards import STANDARD_SHAPE, UNKNOWN, Card, card_names, card_of
 from klondike._model.deal import Deal, deal_or_position, deck_string_of, position_of, shape_of
 from klondike._model.errors import FormatError
 from klondike._model.position import Position
-
-
-def _column_cards(position: Position) -> list[list[str]]:
-    return [
-        [f"<{name}>" if i < hidden else name for i, name in enumerate(card_names(column))]
-        for column, hidden in zip(position.tableau, position.face_down, strict=True)
-    ]
-
-
-def _shape_lines(position: Position) -> list[str]:
-    """Another shape is stated, so that a reader can tell it from a standard board with parts missing."""
-    if shape_of(position) == STANDARD_SHAPE:
-        return []
-    return [f"Shape: piles={position.piles} ranks={position.ranks} suits={position.suits}"]
-
-
-def pysol_diagram(position: Position) -> str:
-    """KlondikeSolver's `/OUT 1` diagram."""
-    suits = [suit for suit in map(SUIT_LETTERS.index, "HCDSUVXY") if suit < position.suits]
-    homes = [f"{SUIT_LETTERS[suit]}-{RANK_NAMES[position.foundations[suit]]}" for suit in suits]
-    talon = [*card_names(position.waste[::-1]), "==>", *card_names(position.stock[::-1]), "<=="]
-    lines = [
-        ["Foundations:", *homes],
-        ["Talon:", *talon],
-        *([":", *cards] for cards in _column_cards(position)),
-    ]
-    return "\n".join([*_shape_lines(position), *map(" ".join, lines)])
+from klondike._render.diagram import column_cards, pysol_diagram, shape_lines
 
 
 def pysol_board(start: Deal | Position) -> str:
@@ -41,8 +15,8 @@ def pysol_board(start: Deal | Position) -> str:
     position = position_of(start)
     if not isinstance(deal_or_position(position), Deal):
         return pysol_diagram(position)
-    lines = [["Talon:", *card_names(position.stock[::-1])], *_column_cards(position)]
-    return "\n".join([*_shape_lines(position), *map(" ".join, lines)])
+    lines = [["Talon:", *card_names(position.stock[::-1])], *column_cards(position)]
+    return "\n".join([*shape_lines(position), *map(" ".join, lines)])
 
 
 def numbered_diagram(position: Position) -> str:
@@ -74,7 +48,7 @@ def card_list(start: Deal | Position) -> str:
     deal = deal_or_position(position_of(start))
     if not isinstance(deal, Deal):
         raise FormatError("a list of cards can only describe an opening with every card known")
-    return "\n".join([*_shape_lines(deal.position), " ".join(deal.cards)])
+    return "\n".join([*shape_lines(deal.position), " ".join(deal.cards)])
 
 
 def solvitaire_json(start: Deal | Position) -> str:

@@ -10,7 +10,7 @@ from klondike._players.hints import hint, outlook
 from klondike._render.text import TextView
 from klondike._solve.solver import solve
 
-_PATIENCE = 20.0  # Seconds that a person is kept waiting, at most.
+_LONGEST_WAIT = 20.0  # Seconds that a person is kept waiting, at most.
 _STUCK = "No meaningful move is left"
 
 
@@ -23,7 +23,7 @@ def ending(game: Game) -> str | None:
 
 def advice(game: Game, view: TextView, peek: bool = False) -> str:
     """The best move, and how the others compare."""
-    hints = hint(game, peek=peek, time_limit=_PATIENCE)
+    hints = hint(game, peek=peek, time_limit=_LONGEST_WAIT)
     if not hints:
         return ending(game) or f"{_STUCK}."
     moves = game.legal_moves()
@@ -38,13 +38,13 @@ def _is_known(game: Game) -> bool:
 def prospects(game: Game) -> str:
     """The answer to "can I still win?"."""
     if not _is_known(game):
-        hints = hint(game, time_limit=_PATIENCE)
+        hints = hint(game, time_limit=_LONGEST_WAIT)
         if not hints:
             return f"No. {_STUCK}."
         return f"That depends on the unknown cards. The chance is {outlook(hints[0])}."
-    winnable = solve(game, mode="any", time_limit=_PATIENCE).winnable
+    winnable = solve(game, mode="any", time_limit=_LONGEST_WAIT).winnable
     if winnable is None:
-        return f"The solver could not tell in {_PATIENCE:.0f} seconds."
+        return f"The solver could not tell in {_LONGEST_WAIT:.0f} seconds."
     return (
         "Yes: with the cards as they lie, there is a win." if winnable else "No: there is no win from here."
     )
@@ -54,7 +54,7 @@ def finish(game: Game) -> str:
     """Play a win if there is one; among unknown cards, play on until one turns up. Say what was done."""
     played = len(game.history)
     if _is_known(game):
-        result = solve(game, mode="fast", time_limit=_PATIENCE)
+        result = solve(game, mode="fast", time_limit=_LONGEST_WAIT)
         if not result.winnable:
             found = "There is no win" if result.winnable is False else "The solver found no win in time"
             return f"{found} from here, so nothing was played."

@@ -1,23 +1,16 @@
 """A game to play by clicking, in a notebook."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from importlib import import_module
+from typing import Any
 
 from klondike._interactive import assist
 from klondike._model.errors import KlondikeError, OptionError
-from klondike._model.game import Game
+from klondike._model.game import Game, What
 from klondike._model.moves import place_name
 from klondike._render.text import TextView
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from klondike._model.start import What
 
 
 def game_widget(what: What, *, text: bool = False, **display: Any) -> Any:
@@ -32,10 +25,10 @@ def game_widget(what: What, *, text: bool = False, **display: Any) -> Any:
             "game_widget needs ipywidgets, which is the extra klondike-solver[notebook]: "
             "pip install ipywidgets"
         ) from None
-    return _Table(ipywidgets, what if isinstance(what, Game) else Game(what), text, display).widget
+    return _Panel(ipywidgets, what if isinstance(what, Game) else Game(what), text, display).widget
 
 
-class _Table:
+class _Panel:
     def __init__(self, widgets: Any, game: Game, text: bool, display: dict[str, Any]) -> None:
         self._widgets, self._game, self._text = widgets, game, text
         display["color"] = False

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from klondike._model.errors import CardError, OptionError
-from klondike._model.values import shown, whole_number
+from collections.abc import Callable, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+from klondike._model.errors import CardError, OptionError
+from klondike._model.public import public
+from klondike._model.values import shown, whole_number
 
 MAX_PILES = 12
 MAX_RANKS = 20
@@ -26,6 +25,7 @@ SUIT_BY_NAME = {name: suit for names in (SUIT_LETTERS, "♣♦♠♥", "♧♢�
 _EMOJI_SELECTORS = {0xFE0E: None, 0xFE0F: None}  # Phones put one after each suit symbol.
 
 
+@public
 class Card(str):
     """A card, which is also its name: `Card("10h") == "TH"`.
 

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
-from klondike._model import deck_string, shuffles
 from klondike._model.cards import STANDARD_SHAPE, Card, card_code, check_pack, check_shape, pack, tableau_size
+from klondike._model.deck_string import read_digits, write_digits
 from klondike._model.errors import CardError, FormatError
 from klondike._model.position import Position
+from klondike._model.public import public
+from klondike._model.rules import Rules
+from klondike._model.shuffles import shuffled_pack
 from klondike._model.values import Frozen, shown
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
-    from klondike._model.rules import Rules
-
-
+@public
 class Deal(Frozen):
     """The start of a game, with every card known. Immutable and hashable.
 
@@ -38,7 +37,7 @@ class Deal(Frozen):
             raise FormatError(
                 f"{shown(deck_string)} is not a deck string; klondike.parse reads other formats"
             )
-        self.__dict__["_cards"] = deck_string.read_digits(deck_string)
+        self.__dict__["_cards"] = read_digits(deck_string)
 
     @classmethod
     def _from_codes(
@@ -88,7 +87,7 @@ class Deal(Frozen):
         shape = check_shape(piles, ranks, suits)
         if seed is None:
             seed = int.from_bytes(os.urandom(8))
-        return cls._from_codes(shuffles.shuffled_pack(seed, index, shape[1] * shape[2]), shape)
+        return cls._from_codes(shuffled_pack(seed, index, shape[1] * shape[2]), shape)
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -122,7 +121,7 @@ class Deal(Frozen):
         """The 156 digits that KlondikeSolver reads. Only the standard shape has them."""
         if shape_of(self) != STANDARD_SHAPE:
             raise FormatError("a deck string can only describe 7 piles, 13 ranks and 4 suits")
-        return deck_string.write(self._cards)
+        return write_digits(self._cards)
 
     def _key(self) -> tuple[object, ...]:
         return self._cards, self.piles, self.ranks

@@ -73,5 +73,5 @@ def _check_group(i: int, group: str) -> None:
         raise CardError(f"card {i + 1} ({group}, from digit {3 * i + 1}) has an impossible {fault}")
 
 
-def write(codes: bytes) -> str:
+def write_digits(codes: bytes) -> str:
     return "".join([_GROUP_OF_CODE[code] for code in codes])

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from klondike._model import mechanics
 from klondike._model.cards import Card
-from klondike._model.deal import position_of
+from klondike._model.deal import Deal, position_of
 from klondike._model.errors import CardError, IllegalMoveError, MoveError, UnknownCardError
 from klondike._model.moves import HAND, WASTE, Move, Place, compact_line, place_name
 from klondike._model.position import Pile, Position
+from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit, Rules
 from klondike._model.start import resolve
 from klondike._model.values import shown
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from klondike._model.start import What
 
-
+@public
 class Game:
     """A game to play move by move, from a deck string, board text, `Deal`, `Position` or another `Game`.
 
@@ -174,6 +172,9 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game, {self._rules}: {compact_line(self._moves) or 'no moves yet'}>"
+
+
+What = str | Deal | Position | Game
 
 
 def _talon(position: Position) -> Pile:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from klondike._model.cards import RANK_NAMES, Card, card_of, stacks_on
 from klondike._model.errors import IllegalMoveError
 from klondike._model.moves import FOUNDATION, HAND, WASTE, Move, Place
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from klondike._model.position import Position
-    from klondike._model.rules import Rules
+from klondike._model.position import Position
+from klondike._model.rules import Rules
 
 # Checking a new Move costs more than playing it, and there are few different ones, so they are shared.
 _MOVES: dict[tuple[object, ...], Move] = {}

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from klondike._model.cards import MAX_CARDS, MAX_PILES, SUIT_LETTERS, Card
 from klondike._model.errors import MoveError
+from klondike._model.public import public
 from klondike._model.values import Frozen, counted, shown, whole_number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 # A place is a column, numbered from 1, or one of these.
 STOCK = "stock"
@@ -20,6 +19,7 @@ Place = int | str
 _TALON_MOVES = {"draw": (STOCK, WASTE), "recycle": (WASTE, STOCK)}
 
 
+@public
 class Move(Frozen):
     """One move. Immutable and hashable; `Game.legal_moves` and `solve` make them.
 
@@ -31,8 +31,8 @@ class Move(Frozen):
 
     kind: str
     card: Card | None
-    source: Place
-    target: Place
+    source: int | str
+    target: int | str
     count: int
     flips: bool
 

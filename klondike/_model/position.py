@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
+from klondike import _late
 from klondike._model.cards import (
     MAX_CARDS,
     MAX_PILES,
@@ -17,15 +20,10 @@ from klondike._model.cards import (
     stacks_on,
 )
 from klondike._model.errors import CardError, FormatError, OptionError
+from klondike._model.moves import Move
+from klondike._model.public import public
 from klondike._model.rules import Rules
 from klondike._model.values import Frozen, counted, shown, whole_number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any
-
-    from klondike._model.moves import Move
 
 Pile = tuple[Card | None, ...]
 
@@ -33,6 +31,7 @@ _FIELDS = ("tableau", "face_down", "stock", "waste", "foundations")
 _MAX_PASSES_USED = 2**31 - 1
 
 
+@public
 class Position(Frozen):
     """Where every card lies. Immutable, hashable and checked when it is made.
 
@@ -43,10 +42,10 @@ class Position(Frozen):
     `rules` are those of the game that the position came from, or None. Equality ignores them.
     """
 
-    tableau: tuple[Pile, ...]
+    tableau: tuple[tuple[Card | None, ...], ...]
     face_down: tuple[int, ...]
-    stock: Pile
-    waste: Pile
+    stock: tuple[Card | None, ...]
+    waste: tuple[Card | None, ...]
     foundations: tuple[int, ...]
     passes_used: int
     rules: Rules | None
@@ -118,9 +117,9 @@ class Position(Frozen):
         named = {card for card, _ in self._placed_cards()}
         return tuple(card for card in pack(self.ranks, self.suits) if card not in named)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, _late.Any]:
         """The constructor's arguments, ready for JSON. `rules` is left out when there are none."""
-        data: dict[str, Any] = {
+        data: dict[str, _late.Any] = {
             "tableau": [_plain(column) for column in self.tableau],
             "face_down": list(self.face_down),
             "stock": _plain(self.stock),
@@ -148,18 +147,18 @@ class Position(Frozen):
 
     def pysol(self) -> str:
         """The board as KlondikeSolver's `/OUT 1` prints it. `parse` reads it back."""
-        from klondike._formats.writers import pysol_diagram
+        from klondike._render.diagram import pysol_diagram
 
         return pysol_diagram(self)
 
-    def text(self, moves: Sequence[Move] = (), **display: Any) -> str:
+    def text(self, moves: Sequence[Move] = (), **display: _late.Any) -> str:
         """The board as text, and under it `moves`, numbered. docs/playing.md lists the display settings."""
         from klondike._render.text import TextView
 
         view = TextView(**display)
         return view.board(self) + (f"\n\n{view.moves(moves)}" if moves else "")
 
-    def svg(self, **labels: Any) -> str:
+    def svg(self, **labels: _late.Any) -> str:
         """The board as an SVG picture. It takes `rank_names`, `suit_names` and `peek`, as `text` does."""
         from klondike._render.svg import board_svg
 
@@ -179,7 +178,7 @@ def _plain(pile: Pile) -> list[str | None]:
     return [None if card is None else str(card) for card in pile]
 
 
-def _items(name: str, items: Any, least: int, most: int) -> list[Any]:
+def _items(name: str, items: _late.Any, least: int, most: int) -> list[_late.Any]:
     if isinstance(items, str | bytes | dict | set | frozenset) or not hasattr(items, "__iter__"):
         raise CardError(f"{name} must be a list, not {shown(items)}")
     listed = list(items)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from klondike import _late
 from klondike._model.errors import OptionError
+from klondike._model.public import public
 from klondike._model.values import Frozen, flag, shown, whole_number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MAX_DRAW = 24
 MAX_PASSES = 1_000_000  # Far beyond any use, and safe in a C int.
@@ -27,6 +25,7 @@ class Inherit:
 INHERIT = Inherit()
 
 
+@public
 class Rules(Frozen):
     """How the stock is played, and whether a card may leave a foundation.
 
@@ -34,10 +33,11 @@ class Rules(Frozen):
     no limit. With `deck_in_hand` there are no draws, and every stock and waste card is playable.
     """
 
-    draw: int
-    passes: int | None
-    worry_back: bool
-    deck_in_hand: bool
+    # The defaults stand here too, for a pickle that is older than one of the rules.
+    draw: int = 1
+    passes: int | None = None
+    worry_back: bool = True
+    deck_in_hand: bool = False
 
     def __init__(
         self, draw: int = 1, passes: int | None = None, worry_back: bool = True, deck_in_hand: bool = False
@@ -55,23 +55,21 @@ class Rules(Frozen):
     def _key(self) -> tuple[object, ...]:
         return self.draw, self.passes, self.worry_back, self.deck_in_hand
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, _late.Any]:
         """The four rule keywords, for JSON or for `**`."""
-        return dict(self.__dict__)
+        return {name: getattr(self, name) for name in _NAMES}
 
     @classmethod
     def from_dict(cls, data: object) -> Rules:
         if not isinstance(data, dict):
             raise OptionError(f"rules must be a mapping of rule names to values, not {shown(data)}")
         for name in data:
-            if name not in DEFAULT_RULES.__dict__:
-                raise OptionError(
-                    f"{shown(name)} is not a rule; the rules are {', '.join(DEFAULT_RULES.__dict__)}"
-                )
+            if name not in _NAMES:
+                raise OptionError(f"{shown(name)} is not a rule; the rules are {', '.join(_NAMES)}")
         return cls(**data)
 
     def __repr__(self) -> str:
-        return f"Rules({', '.join(f'{name}={value}' for name, value in self.__dict__.items())})"
+        return f"Rules({', '.join(f'{name}={value}' for name, value in self.to_dict().items())})"
 
     def __str__(self) -> str:
         parts = ["deck in hand" if self.deck_in_hand else f"draw {self.draw}"]
@@ -83,3 +81,4 @@ class Rules(Frozen):
 
 
 DEFAULT_RULES = Rules()
+_NAMES = tuple(vars(DEFAULT_RULES))

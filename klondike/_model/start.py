@@ -9,17 +9,9 @@ from klondike._model.position import Pile, Position
 from klondike._model.rules import DEFAULT_RULES, INHERIT, Inherit, Rules
 from klondike._model.values import counted, shown
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeAlias
-
-    from klondike._model.game import Game
-
-    What: TypeAlias = str | Deal | Position | Game
-
 
 def resolve(
-    what: What,
+    what: object,
     draw: int | Inherit = INHERIT,
     passes: int | Inherit | None = INHERIT,
     worry_back: bool | Inherit = INHERIT,
@@ -47,7 +39,7 @@ def resolve(
 
 
 def resolve_known(
-    what: What,
+    what: object,
     draw: int | Inherit = INHERIT,
     passes: int | Inherit | None = INHERIT,
     worry_back: bool | Inherit = INHERIT,

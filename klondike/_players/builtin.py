@@ -6,6 +6,7 @@ from typing import Protocol
 from klondike._core.players.lookahead import MAX_DEPTH
 from klondike._model.moves import Move
 from klondike._model.position import Position
+from klondike._model.public import public
 from klondike._model.values import Frozen, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Scores
 from klondike._players.sketch import codes, first_move, sketch_of
@@ -13,6 +14,7 @@ from klondike._players.sketch import codes, first_move, sketch_of
 MAX_SEED = 2**64 - 1
 
 
+@public
 class Player(Protocol):
     """Anything with this method can be given to `play` and `odds`."""
 
@@ -20,6 +22,7 @@ class Player(Protocol):
         """One of `moves`, which are all that are legal, or None to resign."""
 
 
+@public
 class TreePlayer(Frozen):
     """Looks `depth` card moves ahead, and heads for the line that turns up most cards soonest.
 
@@ -46,6 +49,7 @@ class TreePlayer(Frozen):
         return f"TreePlayer(depth={self.depth})"
 
 
+@public
 class FairPlayer(Frozen):
     """Guesses the unseen cards up to `samples` times for each close choice, and plays what wins most often.
 

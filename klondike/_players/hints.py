@@ -1,15 +1,15 @@
 """Advice on each legal move, from the visible cards or from all of them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from math import inf
+from threading import Event
 from time import monotonic
 
-from klondike._model.game import Game
+from klondike._model.game import Game, What
 from klondike._model.mechanics import after
 from klondike._model.moves import Move
 from klondike._model.position import Position
+from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit
 from klondike._model.start import completed
 from klondike._model.values import flag, whole_number
@@ -18,17 +18,12 @@ from klondike._players.builtin import MAX_SEED, is_all_seen
 from klondike._players.sketch import first_move, position_after, sketch_of
 from klondike._solve.solver import check_cancel, check_time_limit, solve
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threading import Event
-
-    from klondike._model.start import What
-
 # Every move gets the small search before any gets the large one, so a hard move cannot starve the rest.
 _STATE_CAPS = (20_000, 3_000_000)
 _MOST_LINES = 200
 
 
+@public
 @dataclass(frozen=True)
 class Hint:
     """A legal move. `winnable` says whether a win survives it, if that is proved, and is None otherwise.

@@ -1,29 +1,24 @@
 """One game, played by a player."""
 
-from __future__ import annotations
-
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from klondike._model.errors import MoveError, OptionError
-from klondike._model.game import Game
+from klondike._model.game import Game, What
 from klondike._model.moves import Move, compact_line, line_length
 from klondike._model.position import Position
+from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit
 from klondike._model.start import resolve_known
 from klondike._model.values import counted, flag, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from klondike._model.start import What
-    from klondike._players.builtin import Player
+from klondike._players.builtin import Player
 
 # More than two, so that a player may go through the stock a few times before it commits itself.
 _MOST_VISITS = 5
 
 
+@public
 @dataclass(frozen=True)
 class PlayRecord:
     """How a game went. `position` is the last one.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from klondike._core.players.lookahead import UNSEEN_CARD, Lookahead
+from klondike._core.shared.constants import UNLIMITED
 from klondike._model.cards import pack
 from klondike._model.errors import MoveError
 from klondike._model.mechanics import after, legal_moves
@@ -14,7 +15,6 @@ from klondike._model.rules import DEFAULT_RULES
 Step = tuple[int, bool, bytes | None]
 Plan = tuple[tuple[Step, ...], bytes]
 
-_UNLIMITED = 255
 _lookahead = lru_cache(maxsize=64)(Lookahead)
 
 
@@ -27,9 +27,9 @@ def sketch_of(position: Position) -> tuple[Lookahead, bytes]:
     rules, ranks = position.rules or DEFAULT_RULES, position.ranks
     core = _lookahead(position.piles, ranks, position.suits, rules.draw, rules.worry_back, rules.deck_in_hand)
     columns = zip(position.tableau, position.face_down, strict=True)
-    recycles = _UNLIMITED
+    recycles = UNLIMITED
     if rules.passes is not None:
-        recycles = max(0, min(rules.passes - 1 - position.passes_used, _UNLIMITED - 1))
+        recycles = max(0, min(rules.passes - 1 - position.passes_used, UNLIMITED - 1))
     return core, core.sketch(
         [codes(column[hidden:], ranks) for column, hidden in columns],
         position.face_down,

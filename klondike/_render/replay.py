@@ -39,10 +39,10 @@ def replay_html(
     ranks = game.start.ranks
     drawing = Drawing(game.start, Labels(rank_names, suit_names))
     view = TextView(rank_names=rank_names, suit_names=suit_names)
-    frames, captions, number = [drawing.spots(game.position)], ["Start"], 0
+    frames, captions, number = [drawing.placements(game.position)], ["Start"], 0
     for move in line:
         game.push(move)
-        frames.append(drawing.spots(game.position))
+        frames.append(drawing.placements(game.position))
         number += move.kind != "recycle"
         captions.append(view.move(move) if move.kind == "recycle" else f"{number}. {view.move(move)}")
 
@@ -58,7 +58,7 @@ def replay_html(
     return Template((files(__package__) / "replay.html").read_text(encoding="utf-8")).substitute(
         title=escape(str(title)),
         summary=f"{'A win in ' + length if won else length + ', without a win'} ({resolved})",
-        board=drawing.picture((spot for frame in frames for spot in frame), cards, "The table"),
+        board=drawing.picture((placement for frame in frames for placement in frame), cards, "The table"),
         # A "<" in a user's label could otherwise close the script.
         steps=json.dumps(steps, separators=(",", ":")).replace("<", "\\u003c"),
     )

@@ -5,10 +5,10 @@ from html import escape
 from typing import NamedTuple
 
 from klondike._model.cards import Card, card_of
-from klondike._model.position import Position
 from klondike._model.rules import DEFAULT_RULES
 from klondike._model.values import flag
 from klondike._render.labels import Labels, Names, width_of
+from klondike._render.viewable import Viewable
 
 _WIDTH, _HEIGHT = 64, 88  # Of a card.
 _GAP = 14
@@ -21,7 +21,7 @@ _FONT = "'DejaVu Sans','Segoe UI Symbol',Arial,sans-serif"
 _TEXT_STYLE = "\ufe0e"  # Asks phones to draw the suit before it as text, not as an emoji.
 
 
-class Spot(NamedTuple):
+class Placement(NamedTuple):
     card: Card | None
     x: int
     y: int
@@ -31,7 +31,7 @@ class Spot(NamedTuple):
 class Drawing:
     """The table for a game that starts at `start`, and where the cards lie on it in any later position."""
 
-    def __init__(self, start: Position, labels: Labels, peek: bool = False) -> None:
+    def __init__(self, start: Viewable, labels: Labels, peek: bool = False) -> None:
         self._start, self._labels, self._peek = start, labels, peek
         self._in_hand = (start.rules or DEFAULT_RULES).deck_in_hand
         self._slots = max(start.piles, _TALON_SLOTS + start.suits)
@@ -42,36 +42,38 @@ class Drawing:
         self._top = _GAP + hand_height
         self._tableau = self._top + _HEIGHT + _GAP + _CAPTION
 
-    def spots(self, position: Position) -> list[Spot]:
+    def placements(self, position: Viewable) -> list[Placement]:
         """Every card, each after those that it covers."""
-        spots = self._hand(position) if self._in_hand else self._stock_and_waste(position)
+        placements = self._hand(position) if self._in_hand else self._stock_and_waste(position)
         for suit, height in enumerate(position.foundations):
             x = _slot(self._slots - position.suits + suit)
-            spots += [Spot(card_of(rank + 1, suit), x, self._top, True) for rank in range(height)]
+            placements += [Placement(card_of(rank + 1, suit), x, self._top, True) for rank in range(height)]
         for pile, (column, hidden) in enumerate(zip(position.tableau, position.face_down, strict=True)):
             y = self._tableau
             for depth, card in enumerate(column):
-                spots.append(Spot(card, _slot(pile), y, depth >= hidden))
+                placements.append(Placement(card, _slot(pile), y, depth >= hidden))
                 y += _FACE_UP_STEP if depth >= hidden or self._peek else _FACE_DOWN_STEP
-        return spots
+        return placements
 
-    def _hand(self, position: Position) -> list[Spot]:
-        spots = []
+    def _hand(self, position: Viewable) -> list[Placement]:
+        placements = []
         for i, card in enumerate((*position.waste, *reversed(position.stock))):
             row, place = divmod(i, self._hand_per_row)
-            spots.append(Spot(card, _GAP + place * (_WASTE_STEP + 4), _GAP + row * _FACE_UP_STEP, True))
-        return spots
+            placements.append(
+                Placement(card, _GAP + place * (_WASTE_STEP + 4), _GAP + row * _FACE_UP_STEP, True)
+            )
+        return placements
 
-    def _stock_and_waste(self, position: Position) -> list[Spot]:
+    def _stock_and_waste(self, position: Viewable) -> list[Placement]:
         covered = max(0, len(position.waste) - min(3, (position.rules or DEFAULT_RULES).draw))
-        return [Spot(card, _slot(0), self._top, False) for card in position.stock] + [
-            Spot(card, _slot(1) + max(0, i - covered) * _WASTE_STEP, self._top, True)
+        return [Placement(card, _slot(0), self._top, False) for card in position.stock] + [
+            Placement(card, _slot(1) + max(0, i - covered) * _WASTE_STEP, self._top, True)
             for i, card in enumerate(position.waste)
         ]
 
-    def picture(self, spots: Iterable[Spot], cards: str, description: str) -> str:
-        """The table, tall enough for `spots`, with the markup `cards` on it."""
-        height = max(self._tableau, *(spot.y for spot in spots)) + _HEIGHT + _GAP
+    def picture(self, placements: Iterable[Placement], cards: str, description: str) -> str:
+        """The table, tall enough for `placements`, with the markup `cards` on it."""
+        height = max(self._tableau, *(placement.y for placement in placements)) + _HEIGHT + _GAP
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {height}" '
             f'width="{self.width}" height="{height}" font-family="{_FONT}" role="img" '
@@ -103,12 +105,12 @@ class Drawing:
         corner = _text(name, 4, 18, 15, ink, room=_WASTE_STEP - 5 if width_of(name) <= 4 else _WIDTH - 4)
         return _blank(paper) + corner + _text(self._labels.suits[card.suit], _WIDTH // 2, 68, 40, ink, True)
 
-    def card(self, spot: Spot) -> str:
-        if spot.face_up:
-            body = self.face(spot.card)
+    def card(self, placement: Placement) -> str:
+        if placement.face_up:
+            body = self.face(placement.card)
         else:
-            body = self.face(spot.card, "#c9d3e6") if self._peek and spot.card else BACK
-        return f'<g transform="translate({spot.x} {spot.y})">{body}</g>'
+            body = self.face(placement.card, "#c9d3e6") if self._peek and placement.card else BACK
+        return f'<g transform="translate({placement.x} {placement.y})">{body}</g>'
 
 
 def _slot(number: int) -> int:
@@ -140,7 +142,7 @@ def _text(
 
 
 def board_svg(
-    position: Position,
+    position: Viewable,
     *,
     rank_names: Names | None = None,
     suit_names: Names | None = None,
@@ -148,8 +150,8 @@ def board_svg(
 ) -> str:
     """The position as an SVG picture. Without `peek`, the markup does not hold the face-down cards either."""
     drawing = Drawing(position, Labels(rank_names, suit_names), flag("peek", peek))
-    on_top = {(spot.x, spot.y): spot for spot in drawing.spots(position)}.values()
-    cards = [drawing.card(spot) for spot in on_top]
+    on_top = {(placement.x, placement.y): placement for placement in drawing.placements(position)}.values()
+    cards = [drawing.card(placement) for placement in on_top]
     if position.stock and not (position.rules or DEFAULT_RULES).deck_in_hand:
         count = str(len(position.stock))
         cards.append(_text(count, _slot(0) + _WIDTH // 2, _GAP + _HEIGHT // 2 + 7, 20, "#fff", centred=True))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from klondike._model.cards import UNKNOWN, Card, card_of, pack
 from klondike._model.moves import FOUNDATION, Move
-from klondike._model.position import Position
 from klondike._model.rules import DEFAULT_RULES
 from klondike._model.values import counted, flag, whole_number
 from klondike._render.labels import Labels, Names, width_of
+from klondike._render.viewable import Viewable
 
 # Black cards keep the terminal's own colour, which suits both dark and light backgrounds.
 _BLACK, _RED, _BACK, _FAINT = "1", "1;31", "34", "2"
@@ -43,7 +43,7 @@ class TextView:
         self._color = flag("color", color)
         self._peek = flag("peek", peek)
 
-    def board(self, position: Position) -> str:
+    def board(self, position: Viewable) -> str:
         names = (self._labels.card(card) for card in pack(position.ranks, position.suits))
         width = max(self._card_width, max(2, *map(width_of, names)) + (3 if self._peek else 1))
         homes = [
@@ -74,7 +74,7 @@ class TextView:
         rows = _wrapped(cells, self.moves_per_line)
         return "\n".join("".join(_padded(cell, width) for cell in row).rstrip() for row in rows)
 
-    def _talon(self, position: Position, width: int) -> list[str]:
+    def _talon(self, position: Viewable, width: int) -> list[str]:
         rules = position.rules or DEFAULT_RULES
         if rules.deck_in_hand:
             return self._rows("Hand", (*position.waste, *reversed(position.stock)), width)
@@ -91,7 +91,7 @@ class TextView:
         rows = _wrapped(cells, self._cards_per_line)
         return [_row("" if i else title, row, width) for i, row in enumerate(rows)]
 
-    def _cell(self, position: Position, pile: int, depth: int) -> str:
+    def _cell(self, position: Viewable, pile: int, depth: int) -> str:
         column = position.tableau[pile]
         if depth >= len(column):
             return "" if depth else self._paint("--", _FAINT)

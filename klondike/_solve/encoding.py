@@ -1,14 +1,11 @@
-"""Pack a validated deal or position into the bytes that the core loads."""
+"""Encode a validated deal or position as the bytes that the core loads."""
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from klondike._model.deal import Deal
-    from klondike._model.position import Position
-    from klondike._model.rules import Rules
-
-_UNLIMITED = 255
+from klondike._core.shared.constants import UNLIMITED
+from klondike._model.deal import Deal
+from klondike._model.position import Position
+from klondike._model.rules import Rules
 
 
 def encode_header(
@@ -16,8 +13,8 @@ def encode_header(
 ) -> bytes:
     # Every turn of the waste in a shortest line is followed by playing a talon card, so more turns
     # than cards are as good as no limit.
-    left = _UNLIMITED if rules.passes is None else rules.passes - 1 - passes_used
-    recycles = _UNLIMITED if left >= talon else left
+    left = UNLIMITED if rules.passes is None else rules.passes - 1 - passes_used
+    recycles = UNLIMITED if left >= talon else left
     return bytes(
         (piles, ranks, suits, rules.draw, recycles, rules.worry_back, rules.deck_in_hand, talon, waste)
     )

@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from enum import StrEnum
 
+from klondike import _late
+from klondike._core.shared.constants import STATUS_NAMES, STOPS
 from klondike._model.deal import Deal, deck_string_of, position_of
 from klondike._model.moves import Move, compact_line
+from klondike._model.position import Position
+from klondike._model.public import public
+from klondike._model.rules import Rules
 from klondike._model.values import Frozen, counted
 from klondike._solve.line import decode_line
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Literal
 
-    from klondike._model.position import Position
-    from klondike._model.rules import Rules
-
-    StoppedBy = Literal["states", "time", "memory", "cancel"]
-
-
+@public
 class Status(StrEnum):
     MINIMAL = "minimal"
     SOLVED = "solved"
@@ -26,10 +23,7 @@ class Status(StrEnum):
     UNKNOWN = "unknown"
 
 
-# By the numbers in _core/contract.pxd.
-STATUSES = (Status.UNKNOWN, Status.IMPOSSIBLE, Status.SOLVED, Status.MINIMAL)
-STOPS: tuple[StoppedBy | None, ...] = (None, "states", "memory", "memory")
-STOP_ALLOCATION = 3
+STATUSES = {number: Status(name) for number, name in STATUS_NAMES.items()}
 
 _LIMIT_NAMES = {
     "states": "the limit on states",
@@ -39,6 +33,7 @@ _LIMIT_NAMES = {
 }
 
 
+@public
 class Result(Frozen):
     """The answer of `solve`. Immutable and picklable.
 
@@ -50,7 +45,7 @@ class Result(Frozen):
     status: Status
     length: int | None
     lower_bound: int
-    stopped_by: StoppedBy | None
+    stopped_by: _late.Literal["states", "time", "memory", "cancel"] | None
     states: int
     seconds: float
     rules: Rules
@@ -68,7 +63,7 @@ class Result(Frozen):
         rules: Rules,
         best: tuple[int, int, int, int, int, bytes],
         seconds: float,
-        stopped_by: StoppedBy | None = None,
+        stopped_by: str | None = None,
     ) -> Result:
         """`best` is what an engine's method of that name returns."""
         status, length, lower_bound, stop, states, line = best
@@ -101,14 +96,14 @@ class Result(Frozen):
         """The win. Without one, a legal line that got far, with no claim to be the best."""
         moves = self._moves
         if moves is None:
-            moves = self.__dict__["_moves"] = decode_line(self._start, self.rules, self._line)
+            moves = self.__dict__["_moves"] = decode_line(self._start, self.rules, self._line, self.length)
         return moves
 
     def compact(self) -> str:
         """The moves as one line, like `DR2 W7 F3`."""
         return compact_line(self.moves)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, _late.Any]:
         """What `klondike solve --format json` prints."""
         return {
             "deck": deck_string_of(self._start),

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from time import perf_counter
 
-from klondike._core import MODES, engine_for
+from klondike import _late
+from klondike._core import engine_for
+from klondike._core.shared.constants import MODES, STOP_ALLOCATION
 from klondike._model.deal import Deal
 from klondike._model.errors import OptionError
+from klondike._model.game import What
 from klondike._model.rules import INHERIT, Inherit
 from klondike._model.start import resolve_known
 from klondike._model.values import shown, whole_number
 from klondike._solve.encoding import encode_deal, encode_position
-from klondike._solve.result import STOP_ALLOCATION, Result
+from klondike._solve.result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from threading import Event
-
     from klondike._core.protocol import Search
-    from klondike._model.start import What
-    from klondike._solve.result import StoppedBy
 
 MAX_THREADS = 256
 _NO_LIMIT = 2**60  # A limit this large is never reached, and still fits the core's counters.
@@ -73,7 +72,7 @@ def solve(
     memory_limit: int | None = None,
     threads: int = 1,
     progress: Callable[[Result], object] | None = None,
-    cancel: Event | None = None,
+    cancel: _late.Event | None = None,
 ) -> Result:
     """Prove a deal or position won or lost, and find its shortest win.
 
@@ -97,7 +96,7 @@ def solve(
     if progress is not None and not callable(progress):
         raise OptionError(f"progress must be a function that takes a Result, not {shown(progress)}")
 
-    packed = encode_deal(start, rules) if isinstance(start, Deal) else encode_position(start, rules)
+    encoded = encode_deal(start, rules) if isinstance(start, Deal) else encode_position(start, rules)
     engine = engine_for(start.piles, start.ranks, start.suits)
     idle = _idle.setdefault(engine, [])
     try:
@@ -105,14 +104,14 @@ def solve(
     except IndexError:
         search = engine()
 
-    def result(stopped_by: StoppedBy | None) -> Result:
+    def result(stopped_by: str | None) -> Result:
         best = search.best()
         if best[3] == STOP_ALLOCATION:
             raise MemoryError(f"the system refused memory after {best[4]:,} states; memory_limit avoids this")
         return Result._from_search(start, rules, best, perf_counter() - began, stopped_by)
 
     try:
-        search.begin(packed, mode_number, most_states, most_bytes, threads, 0)
+        search.begin(encoded, mode_number, most_states, most_bytes, threads, 0)
         report = None if progress is None else _Reporter(result, progress)
         return result(_run(search, most_bytes, deadline, cancel, report))
     finally:
@@ -139,8 +138,8 @@ class _Reporter:
 
 
 def _run(
-    search: Search, most_bytes: int, deadline: float, cancel: Event | None, report: _Reporter | None
-) -> StoppedBy | None:
+    search: Search, most_bytes: int, deadline: float, cancel: _late.Event | None, report: _Reporter | None
+) -> str | None:
     """Advance the search to its end, or until the clock or the caller stops it."""
     now = perf_counter()
     memory_check = now + _SLICE / 2  # Asking the system takes longer than an easy deal.

@@ -12,7 +12,7 @@ import time
 import traceback
 from itertools import count
 
-from packs import MODES, Case, check_answer, check_line, random_rules, run
+from cases import MODES, Case, check_answer, check_line, random_rules, run
 
 from klondike import Position, Rules, TreePlayer, play
 from klondike._core import TunedSearch, engine_for
@@ -109,7 +109,7 @@ def check_seed(seed, max_states=3000):
         assert run(portable.Search(), case, mode, max_states=max_states) == answers[mode], case
     others = [
         run(general.Search(), case, max_states=max_states),
-        run(search, case, max_states=max_states, off=rng.getrandbits(15), threads=rng.randint(1, 3)),
+        run(search, case, max_states=max_states, off=rng.getrandbits(32), threads=rng.randint(1, 3)),
         run(search, case, max_states=rng.randint(1, 100)),
         run(search, case, max_states=max_states, memory_limit=int(2 ** rng.uniform(0, 20))),
     ]

@@ -5,8 +5,9 @@ from libc.stdint cimport int64_t, uint32_t
 from klondike._core.general.bound cimport Bounds
 from klondike._core.general.key cimport IN_TALON, Key, Layout, move_in_key, place_of
 from klondike._core.general.relaxed cimport Window
-from klondike._core.general.steps cimport OFF_SAFE, Step, Steps, list_steps
+from klondike._core.general.steps cimport Step, Steps, list_steps
 from klondike._core.general.store cimport NO_NODE, Node, Store, has_key, node_at, read_key, shrink_store
+from klondike._core.general.switches cimport OFF_SAFE
 from klondike._core.shared.board cimport DRAW, NO_CARD, RECYCLE, TURN, Board, Move, apply_move
 from klondike._core.shared.contract cimport Status, Stop
 from klondike._core.shared.platform cimport system_allocate, system_free
@@ -48,7 +49,7 @@ cdef inline void free_line(Engine* engine) noexcept nogil:
     engine.line, engine.line_size = NULL, 0
 
 
-cdef inline void free_engine(Engine* engine) noexcept nogil:
+cdef inline void free_memory(Engine* engine) noexcept nogil:
     free_line(engine)
     shrink_store(&engine.store, 0)
 

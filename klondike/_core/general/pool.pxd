@@ -2,19 +2,15 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from klondike._core.shared.contract cimport NOT_STOPPED, STOP_ALLOCATION, STOP_MEMORY, Stop
-from klondike._core.shared.platform cimport bit, highest, system_allocate, system_free
+from klondike._core.shared.contract cimport NOT_STOPPED, STOP_MEMORY, Stop
+from klondike._core.shared.memory cimport Budget, allocate, deallocate
+from klondike._core.shared.platform cimport bit, highest
 
 
 cdef enum:
     # Chunks double in size after every eighth, so at most an eighth of a pool is spare.
     FIRST_CHUNK_BITS = 6
     MAX_CHUNKS = 8 * 23  # 2**32 - 512 items: an index fits 32 bits.
-
-
-cdef struct Budget:
-    uint64_t used
-    uint64_t limit  # 0 is none.
 
 
 cdef struct Pool:
@@ -40,17 +36,16 @@ cdef inline uint32_t* link_at(const Pool* pool, uint64_t index) noexcept nogil:
     return <uint32_t*>item_at(pool, index)
 
 
-cdef inline Stop reserve(Pool* pool, uint64_t items, Budget* budget) noexcept nogil:
+cdef inline Stop grow_pool(Pool* pool, uint64_t items, Budget* budget) noexcept nogil:
     """Make room for this many items in all."""
     cdef uint64_t size
     while pool.capacity < items:
         size = chunk_items(pool.chunk_count) * pool.item_size
-        if pool.chunk_count == MAX_CHUNKS or 0 < budget.limit < budget.used + size:
+        if pool.chunk_count == MAX_CHUNKS:
             return STOP_MEMORY
-        pool.chunks[pool.chunk_count] = <uint8_t*>system_allocate(size)
+        pool.chunks[pool.chunk_count] = <uint8_t*>allocate(budget, size)
         if pool.chunks[pool.chunk_count] == NULL:
-            return STOP_ALLOCATION
-        budget.used += size
+            return <Stop>budget.failure
         pool.capacity += chunk_items(pool.chunk_count)
         pool.chunk_count += 1
     return NOT_STOPPED
@@ -62,6 +57,5 @@ cdef inline void shrink(Pool* pool, int chunks, Budget* budget) noexcept nogil:
     while pool.chunk_count > chunks:
         pool.chunk_count -= 1
         size = chunk_items(pool.chunk_count) * pool.item_size
-        system_free(pool.chunks[pool.chunk_count], size)
-        budget.used -= size
+        deallocate(budget, pool.chunks[pool.chunk_count], size)
         pool.capacity -= chunk_items(pool.chunk_count)

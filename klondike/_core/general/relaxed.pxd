@@ -11,8 +11,8 @@ from libc.string cimport memset
 from klondike._core.general.key cimport (
     AT_HOME, IN_SPACE, IN_TALON, LOCKED, ON_PARENT, Key, Layout, place_of, set_place,
 )
-from klondike._core.general.steps cimport MAX_RANKS, find_safe_ranks
-from klondike._core.shared.board cimport MAX_CARDS, MAX_SUITS, Move
+from klondike._core.shared.board cimport MAX_CARDS, MAX_RANKS, MAX_SUITS, Move
+from klondike._core.shared.safe_ranks cimport find_safe_ranks
 
 
 cdef enum:

@@ -3,7 +3,7 @@
 To use it from Cython, zero an `Engine`, and call `begin_search`, `run_search` and at last `free_engine`.
 """
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 
 from klondike._core.general.bound cimport cards_to_free, make_bounds, moves_needed, trouble
 from klondike._core.general.engine cimport (
@@ -12,13 +12,14 @@ from klondike._core.general.engine cimport (
 )
 from klondike._core.general.key cimport Key, make_layout, set_place, unpack_key
 from klondike._core.general.relaxed cimport Window, lift_heads, list_relaxed_moves, next_window, relax
-from klondike._core.general.steps cimport (
-    OFF_BOUND, OFF_HEAD_START, OFF_MERGE_ARRANGEMENTS, OFF_MERGE_WASTES, OFF_PARTIAL_RUNS, OFF_RELAXED,
-    OFF_STAGES, OFF_STEPS, Steps, list_steps,
-)
+from klondike._core.general.steps cimport Steps, list_steps
 from klondike._core.general.store cimport (
     NO_NODE, Node, Store, add_node, clear_store, find_node, hash_key, node_at, read_key, shrink_store,
     take_next,
+)
+from klondike._core.general.switches cimport (
+    OFF_BOUND, OFF_HEAD_START, OFF_MERGE_ARRANGEMENTS, OFF_MERGE_WASTES, OFF_PARTIAL_RUNS, OFF_RELAXED,
+    OFF_STAGES, OFF_STEPS,
 )
 from klondike._core.shared.board cimport MAX_CARDS, UNLIMITED, Board, Move, board_is_won, cards_home
 from klondike._core.shared.contract cimport (
@@ -218,7 +219,7 @@ cdef inline void visit_next(Engine* engine) noexcept nogil:
 
 
 cdef inline void begin_search(
-    Engine* engine, const Board* start, int mode, int64_t max_states, uint64_t memory_limit, int off
+    Engine* engine, const Board* start, int mode, int64_t max_states, int64_t memory_limit, int off
 ) noexcept nogil:
     """A limit of 0 is none."""
     free_line(engine)

@@ -6,26 +6,15 @@ A card's *parents* are the cards it can lie on, and a pile's *head* is its lowes
 from libc.stdint cimport uint8_t
 
 from klondike._core.general.key cimport Layout
+from klondike._core.general.switches cimport OFF_PARTIAL_RUNS, OFF_SAFE, OFF_SPACES, OFF_STEPS
 from klondike._core.shared.board cimport (
-    DRAW, HOME, MAX_MOVES, MAX_SUITS, NO_CARD, TURN, UNLIMITED, Board, Move, legal_moves,
+    DRAW, HOME, MAX_MOVES, MAX_RANKS, MAX_SUITS, NO_CARD, TURN, UNLIMITED, Board, Move, head_of, legal_moves,
 )
 from klondike._core.shared.platform cimport lowest
+from klondike._core.shared.safe_ranks cimport find_safe_ranks
 
 
 cdef enum:
-    # The bits of `off`. Each rule's argument stands where it is applied.
-    OFF_STEPS = 1  # Try every legal move singly. Every other rule but the bound goes with it.
-    OFF_SAFE = 2
-    OFF_PARTIAL_RUNS = 4
-    OFF_SPACES = 8
-    OFF_MERGE_ARRANGEMENTS = 16
-    OFF_MERGE_WASTES = 32
-    OFF_BOUND = 64
-    OFF_STAGES = 128  # Go straight to the best-first search, in every mode.
-    OFF_RELAXED = 256
-    OFF_HEAD_START = 512  # Try the relaxed games first, or small packs would never come to them.
-
-    MAX_RANKS = 20
     # Beyond the legal moves, each card that can go home may be uncovered onto one of three twins.
     MAX_STEPS = MAX_MOVES + 3 * MAX_SUITS
 
@@ -50,21 +39,6 @@ cdef struct Steps:
     int spaces  # A set of piles, like the next.
     int takers[2 * MAX_RANKS + 2]  # By twice the rank plus the colour of the card they take.
     int safe_rank[2]  # By colour.
-
-
-cdef inline void find_safe_ranks(const uint8_t* home, int suits, int* safe_rank) noexcept nogil:
-    """A card is safe when every card that could ever lie above it in a run is home or next to go home.
-
-    Send it home now, and each of those when a winning line would first move it: they hold only each other,
-    so nothing misses them, and each had to go home once. The line gets no longer.
-    """
-    cdef int suit, colour
-    cdef int lowest_home[2]
-    lowest_home[0] = lowest_home[1] = MAX_RANKS
-    for suit in range(suits):
-        lowest_home[suit & 1] = min(lowest_home[suit & 1], home[suit])
-    for colour in range(2):
-        safe_rank[colour] = min(lowest_home[1 - colour] + 1, lowest_home[colour] + 2)
 
 
 cdef inline void survey(Steps* out, const Layout* layout, const Board* board) noexcept nogil:
@@ -179,13 +153,6 @@ cdef inline void add_run_steps(Steps* out, Step step, int pile, int off) noexcep
                 add_step(out, step, board.under[card], HOME)
                 piles &= piles - 1
         card = board.under[card]
-
-
-cdef inline int head_of(const Board* board, int pile) noexcept nogil:
-    cdef int _, card = board.top[pile]
-    for _ in range(board.size[pile] - board.face_down[pile] - 1):
-        card = board.under[card]
-    return card
 
 
 cdef inline void add_plain_steps(Steps* out, Step still) noexcept nogil:

@@ -4,9 +4,10 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from klondike._core.general.key cimport Key, without_arrangement
-from klondike._core.general.pool cimport Budget, Pool, item_at, link_at, reserve, shrink
+from klondike._core.general.pool cimport Pool, grow_pool, item_at, link_at, shrink
 from klondike._core.shared.board cimport MAX_CARDS
 from klondike._core.shared.contract cimport NOT_STOPPED, Stop
+from klondike._core.shared.memory cimport Budget
 from klondike._core.shared.platform cimport mix
 
 
@@ -70,7 +71,7 @@ cdef inline Stop clear_store(Store* store, int key_words, int layers, bint merge
     store.node_count, store.bucket_count, store.bucket_mask = 1, FIRST_BUCKETS, 2 * FIRST_BUCKETS - 1
     store.stack_count = store.waiting = store.turn = 0
     memset(store.layer_size, 0, layers * sizeof(uint32_t))
-    cdef Stop stop = reserve(&store.buckets, FIRST_BUCKETS, &store.budget)
+    cdef Stop stop = grow_pool(&store.buckets, FIRST_BUCKETS, &store.budget)
     cdef int bucket
     if stop == NOT_STOPPED:
         for bucket in range(FIRST_BUCKETS):
@@ -138,11 +139,11 @@ cdef inline Stop add_node(
 ) noexcept nogil:
     """Store a state and make it wait for its turn."""
     cdef uint64_t stack = <uint64_t>score * store.layers + layer
-    cdef Stop stop = reserve(&store.nodes, store.node_count + 1, &store.budget)
+    cdef Stop stop = grow_pool(&store.nodes, store.node_count + 1, &store.budget)
     if stop == NOT_STOPPED:
-        stop = reserve(&store.buckets, store.node_count + 1, &store.budget)
+        stop = grow_pool(&store.buckets, store.node_count + 1, &store.budget)
     if stop == NOT_STOPPED:
-        stop = reserve(&store.stacks, stack + 1, &store.budget)
+        stop = grow_pool(&store.stacks, stack + 1, &store.budget)
     if stop != NOT_STOPPED:
         return stop
     while store.stack_count <= stack:

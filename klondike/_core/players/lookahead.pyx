@@ -10,7 +10,7 @@ from klondike._core.players.playout cimport (
     CHOICES_A_FLIP, MAX_LINE, SEEN_SLOTS, Playout, guess, list_unseen, worth_of_playout,
 )
 from klondike._core.players.sketch cimport (
-    CARD_CODES, HEAD_HOME, LOOSE_HOME, NOWHERE, NO_HEAD, SPACE, TALON_HOME, UNSEEN, Sketch, Step, Table,
+    CARD_CODES, HEAD_HOME, LOOSE_HOME, NOWHERE, NO_HEAD, SPACE, TALON_HOME, UNSEEN, Setting, Sketch, Step,
     is_for_good, set_head, set_waste, take_step, toggle_loose,
 )
 from klondike._core.players.tree cimport MAX_TREE_DEPTH, Tree, best_step
@@ -58,25 +58,25 @@ cdef class Lookahead:
     Nothing is checked here: the arguments must come from a validated position of that shape.
     """
 
-    cdef Table table
+    cdef Setting setting
 
     def __cinit__(self, int piles, int ranks, int suits, int draw, bint worry_back, bint deck_in_hand):
-        cdef Table* table = &self.table
+        cdef Setting* setting = &self.setting
         cdef int card
-        table.piles, table.ranks, table.suits, table.draw = piles, ranks, suits, draw
-        table.worry_back, table.deck_in_hand = worry_back, deck_in_hand
-        memset(table.hidden, UNSEEN, MAX_CARDS)
+        setting.piles, setting.ranks, setting.suits, setting.draw = piles, ranks, suits, draw
+        setting.worry_back, setting.deck_in_hand = worry_back, deck_in_hand
+        memset(setting.hidden, UNSEEN, MAX_CARDS)
         # The codes that are not cards fit nowhere: no foundation is this high.
-        memset(table.rank, 255, CARD_CODES)
-        memset(table.kind, NOWHERE, CARD_CODES)
-        memset(table.parent, NOWHERE, CARD_CODES)
+        memset(setting.rank, 255, CARD_CODES)
+        memset(setting.kind, NOWHERE, CARD_CODES)
+        memset(setting.parent, NOWHERE, CARD_CODES)
         for card in range(ranks * suits):
-            table.rank[card], table.suit[card] = card % ranks, card // ranks
-            table.kind[card] = 2 * table.rank[card] + (table.suit[card] & 1)
-            table.parent[card] = SPACE if table.rank[card] == ranks - 1 else (table.kind[card] + 2) ^ 1
+            setting.rank[card], setting.suit[card] = card % ranks, card // ranks
+            setting.kind[card] = 2 * setting.rank[card] + (setting.suit[card] & 1)
+            setting.parent[card] = SPACE if setting.rank[card] == ranks - 1 else (setting.kind[card] + 2) ^ 1
 
     def sketch(self, list runs, tuple face_down, tuple home, bytes talon, int waste, int recycles):
-        cdef const Table* table = &self.table
+        cdef const Setting* setting = &self.setting
         cdef Sketch sketch = thawed(b"")
         cdef bytes run
         cdef int pile, suit, card
@@ -87,16 +87,16 @@ cdef class Lookahead:
                 sketch.head[pile] = NO_HEAD
                 sketch.bare[SPACE] += 1
                 continue
-            set_head(table, &sketch, pile, run[0])
+            set_head(setting, &sketch, pile, run[0])
             for card in run[1:]:
                 toggle_loose(&sketch, card)
-                sketch.bare[table.kind[card]] += 1
-                sketch.bare[table.parent[card]] -= 1
-        for suit in range(table.suits):
+                sketch.bare[setting.kind[card]] += 1
+                sketch.bare[setting.parent[card]] -= 1
+        for suit in range(setting.suits):
             sketch.home[suit] = home[suit]
         sketch.talon_size, sketch.recycles = len(talon), recycles
         memcpy(sketch.talon, <const char*>talon, sketch.talon_size)
-        set_waste(table, &sketch, waste)
+        set_waste(setting, &sketch, waste)
         return frozen(&sketch)
 
     def plans(self, bytes sketch, bint any_progress, int most):
@@ -109,7 +109,7 @@ cdef class Lookahead:
             planner.nodes = <Node*>checked(malloc(MAX_NODES * sizeof(Node)))
             planner.slots = <uint16_t*>checked(calloc(NODE_SLOTS, sizeof(uint16_t)))
             with nogil:
-                find_plans(&self.table, &planner, &start)
+                find_plans(&self.setting, &planner, &start)
             for i in range(planner.count):
                 node = &planner.nodes[i]
                 if node.arrived and not node.needless and len(plans) < most:
@@ -120,11 +120,11 @@ cdef class Lookahead:
         return plans
 
     def score(self, bytes sketch, uint64_t seed, int first, int last):
-        cdef Table table = self.table
+        cdef Setting setting = self.setting
         cdef Sketch start = thawed(sketch)
         cdef Playout playout = Playout(0, 0, 0, 0, NULL, NULL)
         cdef uint8_t unseen[MAX_CARDS]
-        cdef int sample, count = list_unseen(&table, &start, unseen)
+        cdef int sample, count = list_unseen(&setting, &start, unseen)
         cdef int choices = CHOICES_A_FLIP if count else CHOICES_IF_ALL_UP
         cdef double total = 0
         try:
@@ -133,22 +133,22 @@ cdef class Lookahead:
             with nogil:
                 for sample in range(first, last):
                     playout.frames[0].sketch = start
-                    guess(&table, &playout.frames[0].sketch, unseen, count, seed, sample)
-                    total += worth_of_playout(&table, &playout, choices)
+                    guess(&setting, &playout.frames[0].sketch, unseen, count, seed, sample)
+                    total += worth_of_playout(&setting, &playout, choices)
         finally:
             free(playout.seen)
             free(playout.frames)
         return total
 
     def tree_step(self, bytes sketch, bytes hidden, int depth, bint naive):
-        cdef Table table = self.table
+        cdef Setting setting = self.setting
         cdef Sketch start = thawed(sketch)
         cdef Tree* tree = NULL
         cdef Frame* frames = NULL
         cdef int pile, best
-        memcpy(table.hidden, <const char*>hidden, len(hidden))
-        for pile in range(1, table.piles):
-            table.bottom[pile] = table.bottom[pile - 1] + start.buried[pile - 1]
+        memcpy(setting.hidden, <const char*>hidden, len(hidden))
+        for pile in range(1, setting.piles):
+            setting.bottom[pile] = setting.bottom[pile - 1] + start.buried[pile - 1]
         try:
             tree = <Tree*>checked(malloc(sizeof(Tree)))
             frames = <Frame*>checked(malloc(MAX_TREE_DEPTH * sizeof(Frame)))
@@ -157,13 +157,13 @@ cdef class Lookahead:
                 while True:
                     memset(tree.keys, 0, sizeof(tree.keys))
                     tree.naive, tree.states_left = naive, TREE_STATES
-                    best = best_step(&table, tree, frames, depth)
+                    best = best_step(&setting, tree, frames, depth)
                     if tree.states_left >= 0:
                         break
                     depth = depth * 3 // 4
             if best < 0:
                 return None
-            take_step(&table, &start, frames[0].steps[best])
+            take_step(&setting, &start, frames[0].steps[best])
             return described(frames[0].steps[best], &start)
         finally:
             free(tree)

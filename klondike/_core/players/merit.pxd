@@ -4,11 +4,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from klondike._core.players.sketch cimport (
-    HEAD_BUILD, HEAD_HOME, KINDS, LOOK, LOOSE_HOME, MAX_STEPS, SPACE, TALON_HOME, WORRY_BACK, Sketch, Step,
-    Table, find_safe_ranks,
+    HEAD_BUILD, HEAD_HOME, KINDS, LOOK, LOOSE_HOME, MAX_STEPS, SPACE, TALON_HOME, WORRY_BACK, Setting, Sketch,
+    Step,
 )
 from klondike._core.shared.board cimport UNLIMITED
 from klondike._core.shared.platform cimport bit
+from klondike._core.shared.safe_ranks cimport find_safe_ranks
 
 
 cdef enum:
@@ -31,30 +32,32 @@ cdef struct Needs:
     int safe[2]
 
 
-cdef inline void find_needs(const Table* table, const Sketch* sketch, Needs* needs) noexcept nogil:
+cdef inline void find_needs(const Setting* setting, const Sketch* sketch, Needs* needs) noexcept nogil:
     cdef int pile, card, i
     memset(needs, 0, sizeof(Needs))
-    find_safe_ranks(table, sketch, needs.safe)
-    for pile in range(table.piles):
+    find_safe_ranks(sketch.home, setting.suits, needs.safe)
+    for pile in range(setting.piles):
         card = sketch.head[pile]
         if sketch.buried[pile]:
-            needs.by_head[table.parent[card]] = max(needs.by_head[table.parent[card]], sketch.buried[pile])
-            if sketch.home[table.suit[card]] + 1 == table.rank[card]:
-                needs.suits |= bit(table.suit[card])
+            needs.by_head[setting.parent[card]] = max(
+                needs.by_head[setting.parent[card]], sketch.buried[pile]
+            )
+            if sketch.home[setting.suit[card]] + 1 == setting.rank[card]:
+                needs.suits |= bit(setting.suit[card])
     for i in range(0 if sketch.recycles else max(sketch.waste - 1, 0), sketch.talon_size):
         card = sketch.talon[i]
-        needs.by_talon |= bit(table.parent[card])
-        if needs.by_head[table.kind[card]] and not sketch.bare[table.kind[card]]:
-            needs.by_link |= bit(table.parent[card])
+        needs.by_talon |= bit(setting.parent[card])
+        if needs.by_head[setting.kind[card]] and not sketch.bare[setting.kind[card]]:
+            needs.by_link |= bit(setting.parent[card])
 
 
 cdef inline int merit_of(
-    const Table* table, const Sketch* sketch, const Needs* needs, Step step
+    const Setting* setting, const Sketch* sketch, const Needs* needs, Step step
 ) noexcept nogil:
     """Only the order matters. The weights were fitted by stochastic search, to win most often at draw 3."""
-    cdef int card = step.card, kind = table.kind[card], parent = table.parent[card]
-    cdef int risk = max(0, table.rank[card] - needs.safe[table.suit[card] & 1])
-    cdef int lets_head_home = 216 * ((needs.suits >> table.suit[card]) & 1)
+    cdef int card = step.card, kind = setting.kind[card], parent = setting.parent[card]
+    cdef int risk = max(0, setting.rank[card] - needs.safe[setting.suit[card] & 1])
+    cdef int lets_head_home = 216 * ((needs.suits >> setting.suit[card]) & 1)
     cdef int lets_king_move = 160 * (needs.by_head[SPACE] > 0)
     cdef int unburies = 0 if sketch.bare[kind] else needs.by_head[kind]
     cdef bint links = not sketch.bare[kind] and (needs.by_link >> kind) & 1
@@ -79,18 +82,18 @@ cdef inline int merit_of(
     if step.action == TALON_HOME:
         merit = 132 - 45 * risk + 139 * (risk == 0) + lets_head_home
     else:
-        merit = 17 + 12 * table.rank[card] + 146 * (unburies > 0) + 34 * unburies + 158 * links
+        merit = 17 + 12 * setting.rank[card] + 146 * (unburies > 0) + 34 * unburies + 158 * links
         merit += 49 * ((needs.by_talon >> kind) & 1) + 34 * (sketch.bare[parent] > 1)
         merit -= 33 * (sketch.bare[kind] > 0)
     if sketch.recycles != UNLIMITED:
         # Cards that are passed over may not come round again.
         return merit - 100 * (step.place + 1 - sketch.waste + step.recycles * sketch.talon_size)
-    return merit - 4 * step.place if table.draw > 1 else merit
+    return merit - 4 * step.place if setting.draw > 1 else merit
 
 
-cdef inline void rate_steps(const Table* table, Frame* frame, int count) noexcept nogil:
+cdef inline void rate_steps(const Setting* setting, Frame* frame, int count) noexcept nogil:
     cdef Needs needs
     cdef int i
-    find_needs(table, &frame.sketch, &needs)
+    find_needs(setting, &frame.sketch, &needs)
     for i in range(count):
-        frame.merit[i] = merit_of(table, &frame.sketch, &needs, frame.steps[i])
+        frame.merit[i] = merit_of(setting, &frame.sketch, &needs, frame.steps[i])

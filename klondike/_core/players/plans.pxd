@@ -8,7 +8,7 @@ find those, the search goes on past each end, without using the new card.
 from libc.stdint cimport uint16_t, uint64_t
 
 from klondike._core.players.sketch cimport (
-    LOOK, MAX_STEPS, Sketch, Step, Table, flips, is_for_good, list_steps, sketch_key, take_step,
+    LOOK, MAX_STEPS, Setting, Sketch, Step, flips, is_for_good, list_steps, sketch_key, take_step,
 )
 
 
@@ -48,13 +48,13 @@ cdef inline Node* find_or_add(Planner* planner) noexcept nogil:
     return node
 
 
-cdef inline bint expand(const Table* table, Planner* planner, const Node* parent) noexcept nogil:
+cdef inline bint expand(const Setting* setting, Planner* planner, const Node* parent) noexcept nogil:
     """Add the nodes one step on, and say whether any ends a plan."""
     cdef Step steps[MAX_STEPS]
     cdef Node* node
     cdef bint ends, found = False
     cdef int i
-    for i in range(list_steps(table, &parent.sketch, steps)):
+    for i in range(list_steps(setting, &parent.sketch, steps)):
         if planner.any_progress:
             ends = is_for_good(steps[i])
         else:
@@ -64,7 +64,7 @@ cdef inline bint expand(const Table* table, Planner* planner, const Node* parent
         found |= ends
         node = &planner.nodes[planner.count]
         node[0] = parent[0]
-        take_step(table, &node.sketch, steps[i])
+        take_step(setting, &node.sketch, steps[i])
         node.parent, node.step = parent, steps[i]
         node.length += 1
         node.arrived |= ends
@@ -75,7 +75,7 @@ cdef inline bint expand(const Table* table, Planner* planner, const Node* parent
     return found
 
 
-cdef inline void find_plans(const Table* table, Planner* planner, const Sketch* start) noexcept nogil:
+cdef inline void find_plans(const Setting* setting, Planner* planner, const Sketch* start) noexcept nogil:
     """Fill `nodes`, shortest line first. The plans are those that have arrived and are not needless."""
     cdef Node* node = planner.nodes
     cdef int length = 0, done = 0
@@ -90,4 +90,4 @@ cdef inline void find_plans(const Table* table, Planner* planner, const Sketch* 
         length = node.length
         done += 1
         if not (node.arrived and planner.any_progress):
-            found |= expand(table, planner, node)
+            found |= expand(setting, planner, node)

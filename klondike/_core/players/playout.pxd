@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 
 from klondike._core.players.merit cimport POINTLESS, Frame, rate_steps
 from klondike._core.players.sketch cimport (
-    CARD_CODES, UNSEEN, Sketch, Table, draws_are_free, flips, is_loose, list_steps, set_head, sketch_key,
+    CARD_CODES, UNSEEN, Setting, Sketch, draws_are_free, flips, is_loose, list_steps, set_head, sketch_key,
     take_step,
 )
 from klondike._core.shared.board cimport MAX_CARDS
@@ -34,69 +34,71 @@ cdef struct Playout:
     Frame* frames
 
 
-cdef inline int list_unseen(const Table* table, const Sketch* sketch, uint8_t* unseen) noexcept nogil:
+cdef inline int list_unseen(const Setting* setting, const Sketch* sketch, uint8_t* unseen) noexcept nogil:
     cdef uint8_t in_sight[CARD_CODES]
     cdef int i, card, count = 0
     memset(in_sight, 0, CARD_CODES)
-    for i in range(table.piles):
+    for i in range(setting.piles):
         in_sight[sketch.head[i]] = True
     for i in range(sketch.talon_size):
         in_sight[sketch.talon[i]] = True
-    for card in range(table.ranks * table.suits):
-        if not (in_sight[card] or is_loose(sketch, card) or table.rank[card] < sketch.home[table.suit[card]]):
+    for card in range(setting.ranks * setting.suits):
+        if not (
+            in_sight[card] or is_loose(sketch, card) or setting.rank[card] < sketch.home[setting.suit[card]]
+        ):
             unseen[count] = card
             count += 1
     return count
 
 
 cdef inline void guess(
-    Table* table, Sketch* sketch, const uint8_t* unseen, int count, uint64_t seed, uint64_t sample
+    Setting* setting, Sketch* sketch, const uint8_t* unseen, int count, uint64_t seed, uint64_t sample
 ) noexcept nogil:
     """Shuffle the unseen cards into the sketch.
 
     The guess is the order in which cards turn up, whatever the pile. To a player who cannot peek that is as
     good as any other shuffle, and it gives rival plans the same luck. Samples take turns at the first card.
     """
-    cdef uint8_t* order = table.hidden
+    cdef uint8_t* order = setting.hidden
     cdef uint64_t stream = mix(mix(seed) + sample)
     cdef int i, j
-    table.dealt_on_demand = True
+    setting.dealt_on_demand = True
     memcpy(order, unseen, count)
     for i in range(count - 1, 0, -1):
         j = sample % count if i == count - 1 else ((mix(stream + i) >> 32) * (i + 1)) >> 32
         order[i], order[j] = order[j], order[i]
-    for i in range(table.piles):
+    for i in range(setting.piles):
         if sketch.head[i] == UNSEEN:
             count -= 1
-            set_head(table, sketch, i, order[count])
+            set_head(setting, sketch, i, order[count])
     for i in range(sketch.talon_size):
         if sketch.talon[i] == UNSEEN:
             count -= 1
             sketch.talon[i] = order[count]
 
 
-cdef inline bint is_as_good_as_won(const Table* table, const Sketch* sketch) noexcept nogil:
+cdef inline bint is_as_good_as_won(const Setting* setting, const Sketch* sketch) noexcept nogil:
     """With every card face up or at hand, the lowest one can always go home."""
-    return not sketch.face_down and (not sketch.talon_size or table.draw == 1 and draws_are_free(sketch))
+    return not sketch.face_down and (not sketch.talon_size or setting.draw == 1 and draws_are_free(sketch))
 
 
-cdef inline bint play_out(const Table* table, Playout* playout, int depth) noexcept nogil:
+cdef inline bint play_out(const Setting* setting, Playout* playout, int depth) noexcept nogil:
     """Whether a win was found from `playout.frames[depth].sketch`."""
     cdef Frame* frame = &playout.frames[depth]
     cdef uint64_t key = sketch_key(&frame.sketch)
     cdef int count, i, best, choices_left
-    if is_as_good_as_won(table, &frame.sketch):
+    if is_as_good_as_won(setting, &frame.sketch):
         return True
     if playout.seen[key % SEEN_SLOTS] == key + playout.salt or depth + 1 == MAX_LINE:
         return False
     playout.seen[key % SEEN_SLOTS] = key + playout.salt
     playout.fewest_left = min(playout.fewest_left, frame.sketch.face_down + frame.sketch.talon_size)
 
-    count = list_steps(table, &frame.sketch, frame.steps)
+    count = list_steps(setting, &frame.sketch, frame.steps)
     frame.merit[0] = 0
     if count > 1:
         playout.choices_left -= 1
-        rate_steps(table, frame, count)
+        rate_steps(setting, frame, count)
     while count and playout.choices_left > 0:
         best = 0
         for i in range(1, count):
@@ -106,21 +108,21 @@ cdef inline bint play_out(const Table* table, Playout* playout, int depth) noexc
             break
         frame.merit[best] = POINTLESS
         frame[1].sketch = frame.sketch
-        take_step(table, &frame[1].sketch, frame.steps[best])
+        take_step(setting, &frame[1].sketch, frame.steps[best])
         if not flips(&frame.sketch, frame.steps[best]):
-            if play_out(table, playout, depth + 1):
+            if play_out(setting, playout, depth + 1):
                 return True
             continue
         choices_left = playout.choices_left
         playout.choices_left = CHOICES_A_FLIP if frame[1].sketch.face_down else CHOICES_AT_END
-        if play_out(table, playout, depth + 1):
+        if play_out(setting, playout, depth + 1):
             return True
         playout.take_backs += 1
         playout.choices_left = choices_left if playout.take_backs <= MAX_TAKE_BACKS else 0
     return False
 
 
-cdef inline double worth_of_playout(const Table* table, Playout* playout, int choices) noexcept nogil:
+cdef inline double worth_of_playout(const Setting* setting, Playout* playout, int choices) noexcept nogil:
     """Play out the first frame. A win is worth 1, less 8% for each take-back.
 
     A loss is worth a trifle that grows with its progress, which ranks the plans when none of them wins.
@@ -129,7 +131,7 @@ cdef inline double worth_of_playout(const Table* table, Playout* playout, int ch
     cdef int _i
     playout.salt += 1
     playout.take_backs, playout.fewest_left, playout.choices_left = 0, MAX_CARDS, choices
-    if play_out(table, playout, 0):
+    if play_out(setting, playout, 0):
         for _i in range(playout.take_backs):
             worth *= 0.92
         return worth

@@ -10,6 +10,7 @@ from libc.string cimport memcpy, memmove
 
 from klondike._core.shared.board cimport MAX_CARDS, MAX_PILES, MAX_SUITS, UNLIMITED
 from klondike._core.shared.platform cimport bit
+from klondike._core.shared.safe_ranks cimport find_safe_ranks
 
 
 cdef enum:
@@ -44,7 +45,7 @@ cdef struct Step:
     uint8_t recycles  # 1 if the waste is turned on the way.
 
 
-cdef struct Table:
+cdef struct Setting:
     # What no move changes.
     int piles, ranks, suits, draw
     bint worry_back, deck_in_hand
@@ -90,8 +91,8 @@ cdef inline void toggle_loose(Sketch* sketch, unsigned card) noexcept nogil:
     sketch.loose[card >> 6] ^= bit(card & 63)
 
 
-cdef inline bint is_next_home(const Table* table, const Sketch* sketch, int card) noexcept nogil:
-    return sketch.home[table.suit[card]] == table.rank[card]
+cdef inline bint is_next_home(const Setting* setting, const Sketch* sketch, int card) noexcept nogil:
+    return sketch.home[setting.suit[card]] == setting.rank[card]
 
 
 cdef inline bint flips(const Sketch* sketch, Step step) noexcept nogil:
@@ -108,158 +109,148 @@ cdef inline bint draws_are_free(const Sketch* sketch) noexcept nogil:
     return sketch.recycles == UNLIMITED and sketch.waste == 0
 
 
-cdef inline void set_waste(const Table* table, Sketch* sketch, unsigned waste) noexcept nogil:
+cdef inline void set_waste(const Setting* setting, Sketch* sketch, unsigned waste) noexcept nogil:
     """Wastes that lead to one another by draws alone are all stored as the empty one."""
-    if sketch.recycles == UNLIMITED and (waste == sketch.talon_size or waste % <unsigned>table.draw == 0):
+    if sketch.recycles == UNLIMITED and (waste == sketch.talon_size or waste % <unsigned>setting.draw == 0):
         waste = 0
     sketch.waste = waste
 
 
-cdef inline void find_safe_ranks(const Table* table, const Sketch* sketch, int* safe) noexcept nogil:
-    """For each colour, the highest rank that can go home at no loss.
-
-    Whatever could lie on such a card can go home instead, and so can whatever could lie on that.
-    """
-    cdef int suit
-    cdef int[2] lowest = [table.ranks, table.ranks]
-    for suit in range(table.suits):
-        lowest[suit & 1] = min(lowest[suit & 1], <int>sketch.home[suit])
-    safe[0] = min(lowest[1] + 1, lowest[0] + 2)
-    safe[1] = min(lowest[0] + 1, lowest[1] + 2)
-
-
-cdef inline bint is_safe(const Table* table, const int* safe, int card) noexcept nogil:
-    return table.rank[card] <= safe[table.suit[card] & 1]
+cdef inline bint is_safe(const Setting* setting, const int* safe, int card) noexcept nogil:
+    return setting.rank[card] <= safe[setting.suit[card] & 1]
 
 
 cdef inline int add_talon_steps(
-    const Table* table, const Sketch* sketch, int place, int recycles, Step* steps, int count
+    const Setting* setting, const Sketch* sketch, int place, int recycles, Step* steps, int count
 ) noexcept nogil:
     cdef int card = sketch.talon[place]
-    if is_next_home(table, sketch, card):
+    if is_next_home(setting, sketch, card):
         steps[count] = Step(TALON_HOME, card, place, recycles)
         count += 1
-    if sketch.bare[table.parent[card]]:
+    if sketch.bare[setting.parent[card]]:
         steps[count] = Step(TALON_BUILD, card, place, recycles)
         count += 1
     return count
 
 
 cdef inline int list_talon_steps(
-    const Table* table, const Sketch* sketch, Step* steps, int count
+    const Setting* setting, const Sketch* sketch, Step* steps, int count
 ) noexcept nogil:
     """Add a step for each use of each card that draws can reach, up to the first that is unseen."""
     cdef int size = sketch.talon_size, drawn = sketch.waste, end = size, recycles = 0
     while True:
         if drawn:
-            if sketch.talon[drawn - 1] == UNSEEN and not table.deck_in_hand:
+            if sketch.talon[drawn - 1] == UNSEEN and not setting.deck_in_hand:
                 steps[count] = Step(LOOK, UNSEEN, drawn - 1, recycles)
                 return count + 1
-            count = add_talon_steps(table, sketch, drawn - 1, recycles, steps, count)
+            count = add_talon_steps(setting, sketch, drawn - 1, recycles, steps, count)
         if drawn == size:
             if not (sketch.waste and sketch.recycles):
                 return count
             # The next pass shows new cards until it falls into step with this one.
-            end = size - 1 if sketch.waste % table.draw else sketch.waste - 1
+            end = size - 1 if sketch.waste % setting.draw else sketch.waste - 1
             drawn, recycles = 0, 1
-        drawn = min(drawn + table.draw, size)
+        drawn = min(drawn + setting.draw, size)
         if drawn > end:
             return count
 
 
-cdef inline int list_steps(const Table* table, const Sketch* sketch, Step* steps) noexcept nogil:
+cdef inline int list_steps(const Setting* setting, const Sketch* sketch, Step* steps) noexcept nogil:
     """Write the steps worth a thought, and return how many: one alone if it is sure to lose nothing."""
     cdef int pile, suit, card, i, first, count = 0
     cdef int safe[2]
-    find_safe_ranks(table, sketch, safe)
-    for pile in range(table.piles):
+    find_safe_ranks(sketch.home, setting.suits, safe)
+    for pile in range(setting.piles):
         card = sketch.head[pile]
-        if is_next_home(table, sketch, card) and sketch.bare[table.kind[card]]:
+        if is_next_home(setting, sketch, card) and sketch.bare[setting.kind[card]]:
             steps[count] = Step(HEAD_HOME, card, pile, 0)
-            if is_safe(table, safe, card):
+            if is_safe(setting, safe, card):
                 steps[0] = steps[count]
                 return 1
             count += 1
-        if sketch.bare[table.parent[card]]:
+        if sketch.bare[setting.parent[card]]:
             steps[count] = Step(HEAD_BUILD, card, pile, 0)
             count += 1
-    for suit in range(table.suits):
-        card = suit * table.ranks + sketch.home[suit]
-        if sketch.home[suit] < table.ranks and is_loose(sketch, card) and sketch.bare[table.kind[card]]:
-            if is_safe(table, safe, card):
+    for suit in range(setting.suits):
+        card = suit * setting.ranks + sketch.home[suit]
+        if sketch.home[suit] < setting.ranks and is_loose(sketch, card) and sketch.bare[setting.kind[card]]:
+            if is_safe(setting, safe, card):
                 steps[0] = Step(LOOSE_HOME, card, 1, 0)
                 return 1
-            steps[count] = Step(LOOSE_HOME, card, not table.worry_back, 0)
+            steps[count] = Step(LOOSE_HOME, card, not setting.worry_back, 0)
             count += 1
         card -= 1
         # A safe card stays home. So the cards that made it safe do too, since they are safe as well.
-        if sketch.home[suit] > safe[suit & 1] + 1 and table.worry_back and sketch.bare[table.parent[card]]:
+        if (
+            sketch.home[suit] > safe[suit & 1] + 1 and setting.worry_back
+            and sketch.bare[setting.parent[card]]
+        ):
             steps[count] = Step(WORRY_BACK, card, 0, 0)
             count += 1
     first = count
-    count = list_talon_steps(table, sketch, steps, count)
+    count = list_talon_steps(setting, sketch, steps, count)
     if count > first and draws_are_free(sketch):
         if steps[count - 1].action == LOOK:
             steps[0] = steps[count - 1]
             return 1
         # At any other draw, taking a card shifts the cards that later draws show.
-        if table.draw == 1:
+        if setting.draw == 1:
             for i in range(first, count):
-                if steps[i].action == TALON_HOME and is_safe(table, safe, steps[i].card):
+                if steps[i].action == TALON_HOME and is_safe(setting, safe, steps[i].card):
                     steps[0] = steps[i]
                     return 1
     return count
 
 
-cdef inline void set_head(const Table* table, Sketch* sketch, int pile, int card) noexcept nogil:
+cdef inline void set_head(const Setting* setting, Sketch* sketch, int pile, int card) noexcept nogil:
     sketch.head[pile] = card
     if card == UNSEEN:
         return
-    sketch.bare[table.kind[card]] += 1
-    if table.parent[card] == SPACE and not sketch.buried[pile]:
+    sketch.bare[setting.kind[card]] += 1
+    if setting.parent[card] == SPACE and not sketch.buried[pile]:
         sketch.head[pile] = NO_HEAD
         toggle_loose(sketch, card)
 
 
-cdef inline void uncover(const Table* table, Sketch* sketch, int pile) noexcept nogil:
+cdef inline void uncover(const Setting* setting, Sketch* sketch, int pile) noexcept nogil:
     cdef int index
     if sketch.buried[pile]:
         sketch.buried[pile] -= 1
         sketch.face_down -= 1
-        index = sketch.face_down if table.dealt_on_demand else table.bottom[pile] + sketch.buried[pile]
-        set_head(table, sketch, pile, table.hidden[index])
+        index = sketch.face_down if setting.dealt_on_demand else setting.bottom[pile] + sketch.buried[pile]
+        set_head(setting, sketch, pile, setting.hidden[index])
     else:
         sketch.head[pile] = NO_HEAD
         sketch.bare[SPACE] += 1
 
 
-cdef inline void take_step(const Table* table, Sketch* sketch, Step step) noexcept nogil:
+cdef inline void take_step(const Setting* setting, Sketch* sketch, Step step) noexcept nogil:
     cdef int card = step.card
     if step.recycles and sketch.recycles != UNLIMITED:
         sketch.recycles -= 1
     if step.action == LOOK:
-        set_waste(table, sketch, step.place + 1)
+        set_waste(setting, sketch, step.place + 1)
         return
 
     # Lift the card.
     if step.action <= HEAD_BUILD:
-        sketch.bare[table.kind[card]] -= 1
-        uncover(table, sketch, step.place)
+        sketch.bare[setting.kind[card]] -= 1
+        uncover(setting, sketch, step.place)
     elif step.action <= TALON_BUILD:
         sketch.talon_size -= 1
         memmove(&sketch.talon[step.place], &sketch.talon[step.place + 1], sketch.talon_size - step.place)
-        set_waste(table, sketch, step.place)
+        set_waste(setting, sketch, step.place)
     elif step.action == LOOSE_HOME:
         toggle_loose(sketch, card)
-        sketch.bare[table.kind[card]] -= 1
-        sketch.bare[table.parent[card]] += 1
+        sketch.bare[setting.kind[card]] -= 1
+        sketch.bare[setting.parent[card]] += 1
     else:
-        sketch.home[table.suit[card]] -= 1
+        sketch.home[setting.suit[card]] -= 1
 
     # Put it down. A covered head took its kind's count below zero, which this undoes.
     if step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME):
-        sketch.home[table.suit[card]] += 1
+        sketch.home[setting.suit[card]] += 1
     else:
         toggle_loose(sketch, card)
-        sketch.bare[table.kind[card]] += 1
-        sketch.bare[table.parent[card]] -= 1
+        sketch.bare[setting.kind[card]] += 1
+        sketch.bare[setting.parent[card]] -= 1

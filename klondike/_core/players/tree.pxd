@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from klondike._core.players.merit cimport Frame, rate_steps
-from klondike._core.players.sketch cimport LOOK, WORRY_BACK, Table, flips, list_steps, sketch_key, take_step
+from klondike._core.players.sketch cimport LOOK, WORRY_BACK, Setting, flips, list_steps, sketch_key, take_step
 
 
 cdef enum:
@@ -18,7 +18,9 @@ cdef struct Tree:
     double gains[MEMO_SLOTS]
 
 
-cdef inline double step_gain(const Table* table, Tree* tree, Frame* frame, int i, int depth) noexcept nogil:
+cdef inline double step_gain(
+    const Setting* setting, Tree* tree, Frame* frame, int i, int depth
+) noexcept nogil:
     """The worth of step `i` of `frame`, with the best `depth` steps after it. Negative if it is ruled out."""
     cdef double gain = flips(&frame.sketch, frame.steps[i])
     # A player whose cards never come back cannot go in circles.
@@ -26,13 +28,13 @@ cdef inline double step_gain(const Table* table, Tree* tree, Frame* frame, int i
         return -1
     if depth and frame.steps[i].action != LOOK:
         frame[1].sketch = frame.sketch
-        take_step(table, &frame[1].sketch, frame.steps[i])
+        take_step(setting, &frame[1].sketch, frame.steps[i])
         # Unless later is worse, a gain can be put off for as long as it stays within the horizon.
-        gain += (1.0 if tree.naive else 0.9) * best_gain(table, tree, frame + 1, depth)
+        gain += (1.0 if tree.naive else 0.9) * best_gain(setting, tree, frame + 1, depth)
     return gain
 
 
-cdef inline double best_gain(const Table* table, Tree* tree, Frame* frame, int depth) noexcept nogil:
+cdef inline double best_gain(const Setting* setting, Tree* tree, Frame* frame, int depth) noexcept nogil:
     cdef uint64_t key = sketch_key(&frame.sketch) + depth
     cdef double best = 0
     cdef int i
@@ -41,19 +43,19 @@ cdef inline double best_gain(const Table* table, Tree* tree, Frame* frame, int d
     tree.states_left -= 1
     if tree.states_left < 0 or not frame.sketch.face_down:
         return 0
-    for i in range(list_steps(table, &frame.sketch, frame.steps)):
-        best = max(best, step_gain(table, tree, frame, i, depth - 1))
+    for i in range(list_steps(setting, &frame.sketch, frame.steps)):
+        best = max(best, step_gain(setting, tree, frame, i, depth - 1))
     tree.keys[key % MEMO_SLOTS], tree.gains[key % MEMO_SLOTS] = key, best
     return best
 
 
-cdef inline int best_step(const Table* table, Tree* tree, Frame* frame, int depth) noexcept nogil:
+cdef inline int best_step(const Setting* setting, Tree* tree, Frame* frame, int depth) noexcept nogil:
     """The index in `frame.steps` of the step to take, or -1. It uses `depth` frames."""
-    cdef int i, best = -1, count = list_steps(table, &frame.sketch, frame.steps)
+    cdef int i, best = -1, count = list_steps(setting, &frame.sketch, frame.steps)
     cdef double gain, most = 0
-    rate_steps(table, frame, count)
+    rate_steps(setting, frame, count)
     for i in range(count):
-        gain = step_gain(table, tree, frame, i, depth - 1 if count > 1 else 0)
+        gain = step_gain(setting, tree, frame, i, depth - 1 if count > 1 else 0)
         if gain > most or gain == most and best < 0:
             best, most = i, gain
         # Most choices are ties, so how they are broken is most of the player.

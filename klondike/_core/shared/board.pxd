@@ -9,6 +9,7 @@ from libc.string cimport memcpy, memmove, memset
 
 cdef enum:
     MAX_PILES = 12
+    MAX_RANKS = 20
     MAX_SUITS = 8
     MAX_CARDS = 128
     # Each of the 12 piles takes one of at most 8 cards (a king, if empty), 8 cards go home, and one draw.
@@ -28,7 +29,7 @@ cdef struct Move:
 
 
 cdef struct Board:
-    # The fields up to `waste` are the header of a packed start, in this order.
+    # The fields up to `waste` are the header of an encoded start, in this order.
     uint8_t piles, ranks, suits
     uint8_t draw
     uint8_t recycles  # Turns of the waste still allowed, or UNLIMITED.
@@ -72,7 +73,7 @@ cdef inline void deal_board(Board* board, const uint8_t* header, const uint8_t* 
 
 
 cdef inline void load_board(Board* board, const uint8_t* start) noexcept nogil:
-    """Read a start that `klondike._solve.encoding` packed from a validated deal or position.
+    """Read a start that `klondike._solve.encoding` made of a validated deal or position.
 
     After the header comes a flag. 1: a pack in dealing order. 0: the foundation heights; the talon; and for
     each pile its size, its face-down count and its cards from the bottom.
@@ -116,6 +117,14 @@ cdef inline bint board_is_won(const Board* board) noexcept nogil:
 
 cdef inline bint goes_home(const Board* board, int card) noexcept nogil:
     return board.home[suit_of(board, card)] == rank_of(board, card)
+
+
+cdef inline int head_of(const Board* board, int pile) noexcept nogil:
+    """The lowest face-up card of a pile, or NO_CARD."""
+    cdef int _, code = board.top[pile]
+    for _ in range(board.size[pile] - board.face_down[pile] - 1):
+        code = board.under[code]
+    return code
 
 
 cdef inline bint fits_pile(const Board* board, int card, int pile) noexcept nogil:

@@ -1,5 +1,7 @@
 """What every engine is asked, and what it answers."""
 
+from libc.stdint cimport int64_t
+
 cdef enum Mode:
     MODE_MINIMAL = 0
     MODE_FAST = 1
@@ -18,3 +20,10 @@ cdef enum Stop:
     STOP_STATES = 1
     STOP_MEMORY = 2  # The byte budget ran out.
     STOP_ALLOCATION = 3  # The system refused memory.
+
+
+cdef struct Answer:
+    # The best so far. `protocol.py` gives these to Python in this order.
+    int64_t status
+    int64_t length  # -1 without a win.
+    int64_t lower_bound, stop, states

@@ -11,6 +11,9 @@ cdef extern from "bits.h" nogil:
 
 
 cdef extern from "system.h" nogil:
+    # Cython may evaluate part of a condition before the macro sees it, so guard costly ones by CHECKING.
+    const bint CHECKING "KL_CHECKING"
+    void check "kl_check" (bint condition, const char* claim) noexcept
     double now "kl_now" () noexcept
     int64_t atomic_load "kl_load" (int64_t* word) noexcept
     void atomic_store "kl_store" (int64_t* word, int64_t value) noexcept

@@ -6,9 +6,9 @@ from klondike._core.shared.board cimport DRAW, HOME, NO_CARD, RECYCLE, TURN, Boa
 from klondike._core.shared.memory cimport Budget, Buffer, reserve
 from klondike._core.shared.platform cimport bit, highest, lowest
 from klondike._core.tuned.cardsets cimport least, lower_in_suit, next_home, with_room
-from klondike._core.tuned.layout cimport (
-    STEP_CARD, TO_HOME, Layout, code_of_bit, heads_without, safe_cards, step_preparation,
-)
+from klondike._core.tuned.layout cimport Layout, code_of_bit, heads_without
+from klondike._core.tuned.safe cimport safe_cards
+from klondike._core.tuned.step cimport STEP_CARD, TO_HOME, step_preparation
 
 
 cdef struct Outline:

@@ -10,7 +10,7 @@ from klondike._core.shared.contract cimport (
 )
 from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buffer
 from klondike._core.shared.platform cimport now, popcount
-from klondike._core.tuned.layout cimport BEAM, NEVER, PATIENCE, SWEEP, Layout, read_layout, uses
+from klondike._core.tuned.layout cimport Layout, read_layout, uses
 from klondike._core.tuned.line cimport Line, Outline, write_line
 from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, Beam, begin_beam, run_beam
 from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_first, run_best_first
@@ -23,6 +23,8 @@ from klondike._core.tuned.shortest.sweep cimport Sweep, Sweeper, begin_sweep, fr
 from klondike._core.tuned.shortest.table cimport LANES
 from klondike._core.tuned.shortest.team cimport MOST_THREADS, run_layer
 from klondike._core.tuned.shortest.worker cimport Worker, begin_worker, free_worker, outline_links
+from klondike._core.tuned.switches cimport BEAM, SIZE_THRESHOLDS, SWEEP
+from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 from klondike._core.tuned.verdict.winnable cimport GOING, LOST, outline_dive
 
@@ -188,7 +190,7 @@ cdef inline void choose(Pipeline* pipeline) noexcept nogil:
     cdef Worker* worker = first_worker(pipeline)
     cdef int length = min(pipeline.line.length, <int>LANES)
     cdef bint fast = pipeline.mode == MODE_FAST
-    if uses(layout, BEAM) and choose_beam(schedule, length, fast, uses(layout, PATIENCE)):
+    if uses(layout, BEAM) and choose_beam(schedule, length, fast, uses(layout, SIZE_THRESHOLDS)):
         pipeline.stage = BEAMING
         begin_beam(&shortening.beam, worker, schedule.width, length - 1, schedule.drift, &pipeline.outline)
     elif fast:
@@ -244,7 +246,7 @@ cdef inline void collect_states(Pipeline* pipeline) noexcept nogil:
 
 cdef inline void continue_sweep(Pipeline* pipeline, double deadline) noexcept nogil:
     cdef Sweep* sweep = &pipeline.shortening.sweep
-    cdef bint together = sweep.arrivals >= SMALLEST_SHARED_LAYER or not uses(&pipeline.layout, PATIENCE)
+    cdef bint together = sweep.arrivals >= SMALLEST_SHARED_LAYER or not uses(sweep.layout, SIZE_THRESHOLDS)
     cdef bint finished = run_layer(sweep, pipeline.max_states - pipeline.states, deadline, together)
     collect_states(pipeline)
     # A refused allocation drops states, after which the sweep proves nothing.

@@ -1,4 +1,4 @@
 from klondike._core import protocol
 
-HAS_HARDWARE_BITS: bool
+SWITCHES: dict[str, int]
 Search: type[protocol.Search]

@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 from klondike._core.shared.platform cimport bit, popcount
 from klondike._core.tuned.cardsets cimport CARDS, pairs_with_both, with_room
-from klondike._core.tuned.layout cimport MAX_TALON, STEP_CARD, Layout
+from klondike._core.tuned.layout cimport MAX_TALON, Layout
 from klondike._core.tuned.line cimport Outline
 from klondike._core.tuned.shortest.movegen cimport Expansion, Successor, expand, expand_start, successors
 from klondike._core.tuned.shortest.records cimport (
@@ -17,6 +17,7 @@ from klondike._core.tuned.shortest.records cimport (
 )
 from klondike._core.tuned.shortest.table cimport Node, add_state, clear_table, next_state
 from klondike._core.tuned.shortest.worker cimport Worker, progress, winning_key
+from klondike._core.tuned.step cimport STEP_CARD
 
 
 cdef enum:

@@ -11,9 +11,10 @@ from libc.string cimport memset
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport bit, lowest, popcount, spread
 from klondike._core.tuned.cardsets cimport CARD_SLOTS, PAIRS, lower_in_suit, pairs_with_any, with_twins
-from klondike._core.tuned.layout cimport (
-    FORCED_BOUND, MAX_TALON, NEVER, PARENT_BOUND, TALON_BOUND, TUNED_PILES, Layout, safe_cards, uses,
-)
+from klondike._core.tuned.layout cimport MAX_TALON, TUNED_PILES, Layout, uses
+from klondike._core.tuned.safe cimport safe_cards
+from klondike._core.tuned.switches cimport FORCED_BOUND, PARENT_BOUND, TALON_BOUND
+from klondike._core.tuned.talon cimport NEVER
 
 
 cdef enum:

@@ -21,12 +21,13 @@ from klondike._core.tuned.cardsets cimport (
     CARDS, children_of, foundation_tops, home_of_key, least, next_home, one_down, one_up, position_key,
     with_room, with_twins,
 )
-from klondike._core.tuned.layout cimport (
-    NEVER, SAFE_TALON, STEP_CARD, STEP_TOP, TO_HOME, Layout, bit_of_code, code_of_bit, draws_between,
-    draws_to_safe, open_spaces, safe_cards, step_preparation, talon_place, uses,
-)
+from klondike._core.tuned.layout cimport Layout, bit_of_code, code_of_bit, open_spaces, uses
+from klondike._core.tuned.safe cimport safe_cards
 from klondike._core.tuned.shortest.bounds cimport Bounds, forced_moves, parent_moves, talon_moves
 from klondike._core.tuned.shortest.records cimport Link, Record
+from klondike._core.tuned.step cimport STEP_CARD, STEP_TOP, TO_HOME, step_preparation
+from klondike._core.tuned.switches cimport SAFE_TALON
+from klondike._core.tuned.talon cimport NEVER, draws_between, draws_to_safe, talon_place
 
 
 cdef enum:

@@ -18,7 +18,7 @@ from libc.stdint cimport int64_t, uint64_t
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport atomic_add, atomic_load, popcount, prefetch
 from klondike._core.tuned.cardsets cimport CARDS
-from klondike._core.tuned.layout cimport NEVER, PATIENCE, SLEEPING, Layout, uses
+from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.shortest.movegen cimport Successor, expand, expand_start, successors
 from klondike._core.tuned.shortest.records cimport (
     Block, List, Record, append, clear_list, first_item, give_back, item_count, prefetch_block, take_blocks,
@@ -27,6 +27,8 @@ from klondike._core.tuned.shortest.table cimport (
     Node, add_state, clear_table, grow_table, next_state, table_has_room,
 )
 from klondike._core.tuned.shortest.worker cimport Worker, progress, winning_key
+from klondike._core.tuned.switches cimport SIZE_THRESHOLDS, SLEEPING
+from klondike._core.tuned.talon cimport NEVER
 
 
 cdef enum:
@@ -76,7 +78,7 @@ cdef inline void free_parts(Sweep* sweep, Sweeper* sweeper) noexcept nogil:
 
 cdef inline void next_layer(Sweep* sweep) noexcept nogil:
     cdef Sweeper* sweeper
-    cdef int i, bits = 0 if uses(sweep.layout, PATIENCE) else 3
+    cdef int i, bits = 0 if uses(sweep.layout, SIZE_THRESHOLDS) else 3
     sweep.arrivals = 0
     for i in range(sweep.threads):
         sweep.arrivals += sweep.sweepers[i].handed_on

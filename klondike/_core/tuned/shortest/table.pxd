@@ -6,10 +6,12 @@ from libc.string cimport memset
 from klondike._core.shared.memory cimport Buffer, free_buffer, reserve
 from klondike._core.shared.platform cimport popcount, spread
 from klondike._core.tuned.cardsets cimport home_of_key, pairs_with_any
-from klondike._core.tuned.layout cimport DOMINANCE, Layout, draws_between, uses
+from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.shortest.records cimport (
     Block, List, Pool, Record, append, clear_list, first_item, item_count, seal,
 )
+from klondike._core.tuned.switches cimport DOMINANCE
+from klondike._core.tuned.talon cimport draws_between
 
 
 cdef enum:

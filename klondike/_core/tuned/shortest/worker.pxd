@@ -5,12 +5,13 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 from klondike._core.shared.memory cimport Budget, Buffer, free_buffer, reserve
 from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.cardsets cimport CARDS, home_of_key
-from klondike._core.tuned.layout cimport STEP_TOP, Layout
+from klondike._core.tuned.layout cimport Layout
 from klondike._core.tuned.line cimport Outline, begin_outline, outline_homecoming, outline_step
 from klondike._core.tuned.shortest.bounds cimport begin_bounds, free_bounds
 from klondike._core.tuned.shortest.movegen cimport Expansion, Successor, expand, expand_start, successors
 from klondike._core.tuned.shortest.records cimport Link, Pool, free_pool
 from klondike._core.tuned.shortest.table cimport Table
+from klondike._core.tuned.step cimport STEP_TOP
 
 
 cdef struct Worker:

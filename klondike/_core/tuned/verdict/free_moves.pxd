@@ -17,10 +17,11 @@ from klondike._core.shared.platform cimport bit, lowest, popcount
 from klondike._core.tuned.cardsets cimport (
     children_of, least, lower_in_suit, next_home, pairs_with_more, suit_cards, suit_with, with_room,
 )
-from klondike._core.tuned.layout cimport (
-    EAGER_HOME, LATE_SPACES, MAKES_SPACE, NEVER, SAFE_TALON, STEP_CARD, TO_HOME, Layout, draws_between,
-    draws_to_safe, heads_without, open_spaces, safe_cards, step_preparation, talon_place, uses,
-)
+from klondike._core.tuned.layout cimport Layout, heads_without, open_spaces, uses
+from klondike._core.tuned.safe cimport safe_cards
+from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, TO_HOME, step_preparation
+from klondike._core.tuned.switches cimport EAGER_HOME, LATE_SPACES, SAFE_TALON
+from klondike._core.tuned.talon cimport NEVER, draws_between, draws_to_safe, talon_place
 
 
 cdef enum TalonKind:

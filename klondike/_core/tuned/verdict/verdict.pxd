@@ -12,10 +12,11 @@ from libc.string cimport memset
 from klondike._core.shared.memory cimport Budget
 from klondike._core.shared.platform cimport mix
 from klondike._core.tuned.cardsets cimport least
-from klondike._core.tuned.layout cimport PATIENCE, PROBES, RELAXATIONS, Layout, uses
+from klondike._core.tuned.layout cimport Layout, uses
+from klondike._core.tuned.switches cimport PROBES, RELAXATIONS, SIZE_THRESHOLDS
 from klondike._core.tuned.verdict.free_moves cimport IN_HAND, Variant, real_game, variant
 from klondike._core.tuned.verdict.winnable cimport (
-    GOING, WON, Dive, Outcome, Plan, begin_dive, free_dive, plan_of, run_dive,
+    GOING, WON, Dive, Outcome, StepOrder, begin_dive, free_dive, order_of_win, run_dive,
 )
 
 
@@ -24,7 +25,7 @@ cdef enum:
     PLAIN_TURN = 128
     LADDER_TURN = 512
     PROBE_TURN = 64
-    LEAST_PATIENCE = 50
+    LEAST_PROBE_QUOTA = 50
 
 
 cdef enum Strand:
@@ -44,7 +45,7 @@ cdef struct Verdict:
     int rungs[<int>STRANDS]  # -1 before a strand's first turn.
     int top_rung  # The real game.
     uint64_t probes
-    int64_t probe_patience  # The states that the probe may spend on one rung.
+    int64_t probe_quota  # The states that the probe may spend on one rung.
     Dive dives[<int>STRANDS]
 
 
@@ -58,16 +59,16 @@ cdef inline Variant game_at(const Layout* layout, int rung) noexcept nogil:
     return variant(layout, drawn, layout.board.worry_back or rung == 0)
 
 
-cdef inline void start_rung(Verdict* verdict, int strand, int rung, const Plan* plan) noexcept nogil:
+cdef inline void start_rung(Verdict* verdict, int strand, int rung, const StepOrder* order) noexcept nogil:
     cdef uint64_t noise = mix(verdict.probes + rung) | 1 if strand == PROBE else 0
     verdict.rungs[strand] = rung
-    begin_dive(&verdict.dives[strand], verdict.budget, game_at(verdict.layout, rung), plan, noise)
+    begin_dive(&verdict.dives[strand], verdict.budget, game_at(verdict.layout, rung), order, noise)
 
 
 cdef inline void start_unplanned(Verdict* verdict, int strand, int rung) noexcept nogil:
-    cdef Plan plan
-    memset(&plan, 0, sizeof(Plan))
-    start_rung(verdict, strand, rung, &plan)
+    cdef StepOrder order
+    memset(&order, 0, sizeof(StepOrder))
+    start_rung(verdict, strand, rung, &order)
 
 
 cdef inline int64_t turn_length(const Verdict* verdict, int strand) noexcept nogil:
@@ -76,7 +77,7 @@ cdef inline int64_t turn_length(const Verdict* verdict, int strand) noexcept nog
         return 0
     if strand == PROBE and not uses(layout, PROBES):
         return 0
-    if not uses(layout, PATIENCE):
+    if not uses(layout, SIZE_THRESHOLDS):
         return 1 if strand == PLAIN else 8
     return PLAIN_TURN if strand == PLAIN else LADDER_TURN if strand == LADDER else PROBE_TURN
 
@@ -95,29 +96,29 @@ cdef inline void begin_verdict(Verdict* verdict, const Layout* layout, Budget* b
 
 cdef inline void restart_probe(Verdict* verdict) noexcept nogil:
     """Most probes start from the ladder's rung, with gaps in its plan; the rest from its foot."""
-    cdef Plan plan
+    cdef StepOrder order
     cdef size_t i
     verdict.probes += 1
-    # The ruler sequence 1, 1, 2, 2, 1, 1, 4, 4 and so on shares the time among all degrees of patience.
-    verdict.probe_patience = LEAST_PATIENCE * least((verdict.probes + 1) // 2)
+    # The ruler sequence 1, 1, 2, 2, 1, 1, 4, 4 and so on shares the time among all sizes of quota.
+    verdict.probe_quota = LEAST_PROBE_QUOTA * least((verdict.probes + 1) // 2)
     if verdict.rungs[<int>LADDER] <= 0 or verdict.probes % 4 == 0:
         start_unplanned(verdict, PROBE, 0 if uses(verdict.layout, RELAXATIONS) else verdict.top_rung)
         return
-    plan = verdict.dives[<int>LADDER].plan
-    for i in range(sizeof(plan.urgency)):
+    order = verdict.dives[<int>LADDER].order
+    for i in range(sizeof(order.urgency)):
         if mix(verdict.probes << 8 | i) % 4 == 0:
-            plan.urgency[i] = 0
-    start_rung(verdict, PROBE, verdict.rungs[<int>LADDER], &plan)
+            order.urgency[i] = 0
+    start_rung(verdict, PROBE, verdict.rungs[<int>LADDER], &order)
 
 
 cdef inline void climb(Verdict* verdict) noexcept nogil:
     """After a win in an easier game. A probe that overtakes the ladder takes it along."""
     cdef int rung = verdict.rungs[verdict.strand] + 1
-    cdef Plan plan = plan_of(&verdict.dives[verdict.strand])
+    cdef StepOrder order = order_of_win(&verdict.dives[verdict.strand])
     if verdict.strand == PROBE:
-        start_rung(verdict, PROBE, rung, &plan)
+        start_rung(verdict, PROBE, rung, &order)
     if rung > verdict.rungs[<int>LADDER]:
-        start_rung(verdict, LADDER, rung, &plan)
+        start_rung(verdict, LADDER, rung, &order)
 
 
 cdef inline Outcome run_verdict(Verdict* verdict, int64_t quota) noexcept nogil:
@@ -130,9 +131,9 @@ cdef inline Outcome run_verdict(Verdict* verdict, int64_t quota) noexcept nogil:
     dive = &verdict.dives[verdict.strand]
     quota = min(quota, verdict.turn_left)
     if verdict.strand == PROBE:
-        if verdict.rungs[<int>PROBE] < 0 or dive.states >= verdict.probe_patience:
+        if verdict.rungs[<int>PROBE] < 0 or dive.states >= verdict.probe_quota:
             restart_probe(verdict)
-        quota = min(quota, verdict.probe_patience - dive.states)
+        quota = min(quota, verdict.probe_quota - dive.states)
     elif verdict.rungs[verdict.strand] < 0:
         start_unplanned(verdict, LADDER, 0)
 

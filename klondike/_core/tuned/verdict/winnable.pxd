@@ -6,11 +6,11 @@ from libc.string cimport memset
 from klondike._core.shared.memory cimport Budget, Buffer, free_buffer, reserve
 from klondike._core.shared.platform cimport bit, lowest, popcount
 from klondike._core.tuned.cardsets cimport least, lower_in_suit, position_key
-from klondike._core.tuned.layout cimport (
-    MAKES_SPACE, NEVER, STEP_CARD, STEP_TOP, TO_HOME, WASTE_COVER, Layout, draws_between, step_preparation,
-    uses,
-)
+from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.line cimport Outline, begin_outline, outline_homecoming, outline_step
+from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, STEP_TOP, TO_HOME, step_preparation
+from klondike._core.tuned.switches cimport WASTE_COVER
+from klondike._core.tuned.talon cimport NEVER, draws_between
 from klondike._core.tuned.verdict.free_moves cimport (
     CYCLING, IN_HAND, LIMITED, Spot, StepStack, Variant, first_spot, pass_safe_last_card, push_steps,
     spot_is_won, take_step,
@@ -38,7 +38,7 @@ cdef struct Frame:
     size_t first_step  # Where its untried steps begin on the stack.
 
 
-cdef struct Plan:
+cdef struct StepOrder:
     # How early an easier game's win made each move, indexed by a step's card and TO_HOME; 0 for never.
     uint8_t urgency[2 * TO_HOME]
 
@@ -48,7 +48,7 @@ cdef struct Dive:
     Outcome outcome
     int64_t states
     uint64_t noise  # A generator that shuffles the order of steps; 0 for the plain order.
-    Plan plan
+    StepOrder order
     Buffer frames
     size_t depth
     StepStack steps
@@ -123,8 +123,8 @@ cdef inline void order_steps(Dive* dive, const Spot* spot, size_t first) noexcep
     cdef size_t i, place
     for i in range(first, dive.steps.count):
         score = priority(dive.game.layout, spot, steps[i])
-        if dive.plan.urgency[steps[i] & (STEP_CARD | TO_HOME)]:
-            score = PLANNED + dive.plan.urgency[steps[i] & (STEP_CARD | TO_HOME)]
+        if dive.order.urgency[steps[i] & (STEP_CARD | TO_HOME)]:
+            score = PLANNED + dive.order.urgency[steps[i] & (STEP_CARD | TO_HOME)]
         elif dive.noise:
             dive.noise = dive.noise * 6364136223846793005ULL + 1442695040888963407ULL | 1
             score += dive.noise >> 59
@@ -156,9 +156,9 @@ cdef inline void enter(Dive* dive, Spot* spot, uint64_t step) noexcept nogil:
 
 
 cdef inline void begin_dive(
-    Dive* dive, Budget* budget, Variant game, const Plan* plan, uint64_t noise
+    Dive* dive, Budget* budget, Variant game, const StepOrder* order, uint64_t noise
 ) noexcept nogil:
-    dive.plan = plan[0]
+    dive.order = order[0]
     dive.game, dive.outcome, dive.noise = game, GOING, noise
     dive.states = dive.depth = dive.steps.count = 0
     dive.steps.budget = budget
@@ -198,21 +198,21 @@ cdef inline void free_dive(Dive* dive, Budget* budget) noexcept nogil:
     free_buffer(budget, &dive.steps.buffer)
 
 
-cdef inline Plan plan_of(const Dive* dive) noexcept nogil:
+cdef inline StepOrder order_of_win(const Dive* dive) noexcept nogil:
     """The order in which a won dive moved its cards."""
     cdef const Frame* frames = frames_of(dive)
-    cdef Plan plan
+    cdef StepOrder order
     cdef uint64_t step, cards
     cdef int i, urgency
-    memset(&plan, 0, sizeof(Plan))
+    memset(&order, 0, sizeof(StepOrder))
     for i in range(<int>dive.depth - 1, 0, -1):
         step, urgency = frames[i].step, max(1, 255 - PLANNED - i)
-        plan.urgency[step & (STEP_CARD | TO_HOME)] = urgency
+        order.urgency[step & (STEP_CARD | TO_HOME)] = urgency
         cards = frames[i - 1].spot.unmoved & ~frames[i].spot.unmoved & ~bit(step & STEP_CARD)
         while cards:
-            plan.urgency[lowest(cards) | (0 if least(cards) & step_preparation(step) else TO_HOME)] = urgency
+            order.urgency[lowest(cards) | (0 if least(cards) & step_preparation(step) else TO_HOME)] = urgency
             cards &= cards - 1
-    return plan
+    return order
 
 
 cdef inline void outline_dive(const Dive* dive, Outline* outline) noexcept nogil:

@@ -5,20 +5,18 @@ from typing import NamedTuple
 
 from klondike import Deal, Game, Position, Rules
 from klondike._core.general import face as general
+from klondike._core.shared.constants import MODES, STATUS_NAMES
 from klondike._model.cards import MAX_PILES, MAX_RANKS, MAX_SUITS, pack, tableau_size
 from klondike._model.moves import line_length
 from klondike._solve.encoding import encode_deal, encode_position
 from klondike._solve.line import replay_line
-
-MODES = {"minimal": 0, "fast": 1, "any": 2}
-STATUSES = ("unknown", "impossible", "solved", "minimal")
 
 
 class Case(NamedTuple):
     start: Deal | Position
     rules: Rules
 
-    def packed(self):
+    def encoded(self):
         return (encode_deal if isinstance(self.start, Deal) else encode_position)(self.start, self.rules)
 
     def game(self):
@@ -94,7 +92,7 @@ def lopsided_case(seed):
 
 def run(search, case, mode="minimal", *, off=0, max_states=0, memory_limit=0, threads=1):
     """Run either engine's `Search` to its end."""
-    search.begin(case.packed(), MODES[mode], max_states, memory_limit, threads, off)
+    search.begin(case.encoded(), MODES[mode], max_states, memory_limit, threads, off)
     while not search.advance(0.05):
         pass
     return answer_of(search)
@@ -102,7 +100,7 @@ def run(search, case, mode="minimal", *, off=0, max_states=0, memory_limit=0, th
 
 def answer_of(search):
     status, length, *rest = search.best()
-    return Answer(STATUSES[status], None if length < 0 else length, *rest)
+    return Answer(STATUS_NAMES[status], None if length < 0 else length, *rest)
 
 
 def unpruned(case):

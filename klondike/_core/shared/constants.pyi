@@ -1,0 +1,13 @@
+from typing import Literal
+
+HAS_HARDWARE_BITS: bool
+MODES: dict[str, int]
+STATUS_NAMES: dict[int, str]
+STOPS: dict[int, Literal["states", "memory"] | None]
+STOP_ALLOCATION: int
+ANSWER_SIZE: int
+UNLIMITED: int
+HOME: int
+TURN: int
+DRAW: int
+RECYCLE: int

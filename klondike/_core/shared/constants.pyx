@@ -1,0 +1,28 @@
+"""The core's numbers, for Python."""
+
+from klondike._core.shared cimport board, contract
+from klondike._core.shared.platform cimport has_hardware_bits
+
+HAS_HARDWARE_BITS = has_hardware_bits()
+
+MODES = {"minimal": contract.MODE_MINIMAL, "fast": contract.MODE_FAST, "any": contract.MODE_ANY}
+STATUS_NAMES = {
+    contract.UNKNOWN: "unknown",
+    contract.IMPOSSIBLE: "impossible",
+    contract.SOLVED: "solved",
+    contract.MINIMAL: "minimal",
+}
+STOPS = {
+    contract.NOT_STOPPED: None,
+    contract.STOP_STATES: "states",
+    contract.STOP_MEMORY: "memory",
+    contract.STOP_ALLOCATION: "memory",
+}
+STOP_ALLOCATION = contract.STOP_ALLOCATION
+ANSWER_SIZE = sizeof(contract.Answer)
+
+UNLIMITED = board.UNLIMITED
+HOME = board.HOME
+TURN = board.TURN
+DRAW = board.DRAW
+RECYCLE = board.RECYCLE
