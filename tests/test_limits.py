@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from klondike import Deal, Game, _solver, solve
-from klondike._solve import memory
+from klondike import Deal, Game, solve
+from klondike._solve import memory, solver
 
 # Won at once, but the proof of its shortest win takes millions of states.
 HARD = Deal.numbered(35667, "ksolve")
@@ -22,7 +22,7 @@ def assert_unproved_win(result, reason):
 
 
 def idle_memory():
-    return max(search.memory_used() for searches in _solver._idle.values() for search in searches)
+    return max(search.memory_used() for searches in solver._idle.values() for search in searches)
 
 
 @pytest.mark.parametrize(
