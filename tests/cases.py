@@ -4,12 +4,37 @@ import random
 from typing import NamedTuple
 
 from klondike import Deal, Game, Position, Rules
+from klondike._core import TunedSearch, tuned_engine
 from klondike._core.general import face as general
 from klondike._core.shared.constants import MODES, STATUS_NAMES
 from klondike._model.cards import MAX_PILES, MAX_RANKS, MAX_SUITS, pack, tableau_size
 from klondike._model.moves import line_length
 from klondike._solve.encoding import encode_deal, encode_position
 from klondike._solve.line import replay_line
+
+
+class Method(NamedTuple):
+    engine: type
+    mode: str
+    off: int
+
+
+def off(*names):
+    return sum(tuned_engine.SWITCHES[name] for name in names)
+
+
+# A beam finds the best win of most small packs by itself, which would hide a proof that loses wins.
+METHODS = {
+    "defaults": Method(TunedSearch, "minimal", 0),
+    "sweep alone": Method(TunedSearch, "minimal", off("beam", "size_thresholds")),
+    "best-first alone": Method(TunedSearch, "minimal", off("beam", "sweep")),
+    "narrow beams": Method(TunedSearch, "minimal", off("size_thresholds")),
+    "fast": Method(TunedSearch, "fast", 0),
+    "plain verdict": Method(TunedSearch, "any", off("relaxations", "probes")),
+    "ladder": Method(TunedSearch, "any", off("size_thresholds", "probes")),
+    "ladder and probes": Method(TunedSearch, "any", off("size_thresholds")),
+    "general": Method(general.Search, "any", 0),
+}
 
 
 class Case(NamedTuple):
@@ -118,9 +143,10 @@ def check_line(case, answer):
     assert won == (answer.status in ("solved", "minimal")), (case, answer)
 
 
-def check_answer(case, mode, answer, shortest):
+def check_answer(case, mode, answer, shortest, replay=True):
     """The answer of a search with no limits agrees with `shortest`, from `unpruned`."""
-    check_line(case, answer)
+    if replay:
+        check_line(case, answer)
     context = case, mode, answer, shortest
     if shortest is None:
         assert (answer.status, answer.lower_bound) == ("impossible", 0), context

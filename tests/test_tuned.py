@@ -8,7 +8,8 @@ import random
 from functools import cache
 
 import pytest
-from cases import TRAPS, Case, check_answer, lopsided_case, run, tuned_cases, unpruned
+from cases import METHODS, TRAPS, Case, check_answer, lopsided_case, off, run, tuned_cases, unpruned
+from fuzz.breeding import Breeder
 
 from klondike import Deal, Rules
 from klondike._core import TunedSearch, tuned_engine
@@ -17,23 +18,6 @@ from klondike._core.tuned import portable
 
 PACKS = int(os.environ.get("KLONDIKE_PACKS", "1500"))
 SWITCHES = tuned_engine.SWITCHES
-
-
-def off(*names):
-    return sum(SWITCHES[name] for name in names)
-
-
-# A beam finds the best win of most small packs by itself, which would hide a proof that loses wins.
-METHODS = {
-    "defaults": ("minimal", 0),
-    "sweep alone": ("minimal", off("beam", "size_thresholds")),
-    "best-first alone": ("minimal", off("beam", "sweep")),
-    "narrow beams": ("minimal", off("size_thresholds")),
-    "fast": ("fast", 0),
-    "plain verdict": ("any", off("relaxations", "probes")),
-    "ladder": ("any", off("size_thresholds", "probes")),
-    "ladder and probes": ("any", off("size_thresholds")),
-}
 
 
 @cache
@@ -79,10 +63,17 @@ def middling_packs():
 @pytest.mark.parametrize("packs", [small_packs, endings, middling_packs])
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_gives_the_true_answer(method, packs):
-    mode, switches = METHODS[method]
-    search = TunedSearch()
+    engine, mode, switches = METHODS[method]
+    search = engine()
     for case, shortest in packs():
         check_answer(case, mode, run(search, case, mode, off=switches), shortest)
+
+
+def test_bred_positions_get_true_answers():
+    breeder = Breeder(seed=1)
+    for _ in range(2 * PACKS):
+        breeder.check(breeder.next_case())
+    assert len(breeder.traits) > 400
 
 
 def test_the_packs_hold_wins_and_losses():
@@ -111,8 +102,8 @@ def test_each_switch_changes_the_search(name):
 @pytest.mark.parametrize("trap", TRAPS)
 def test_traps(trap):
     case, shortest = TRAPS[trap]
-    for mode, switches in METHODS.values():
-        check_answer(case, mode, run(TunedSearch(), case, mode, off=switches), shortest)
+    for engine, mode, switches in METHODS.values():
+        check_answer(case, mode, run(engine(), case, mode, off=switches), shortest)
 
 
 def test_both_builds_search_alike():

@@ -1,8 +1,8 @@
 """Threads that share one sweep give the answer of one thread."""
 
 import pytest
-from cases import Case, check_answer, check_line, run
-from test_tuned import PACKS, middling_packs, off, small_packs
+from cases import Case, check_answer, check_line, off, run
+from test_tuned import PACKS, middling_packs, small_packs
 
 from klondike import Deal, Rules, solve
 from klondike._core import TunedSearch

@@ -40,8 +40,12 @@ cdef inline uint64_t suit_cards(int suit) noexcept nogil:
     return ((SECOND_SUIT if suit & 1 else FIRST_SUIT) << (suit >> 1)) & CARDS
 
 
+cdef inline int suit_of_bit(int card) noexcept nogil:
+    return (((card >> 2) ^ (card >> 1)) & 1) | (card & 1) << 1
+
+
 cdef inline uint64_t suit_with(int card) noexcept nogil:
-    return suit_cards((((card >> 2) ^ (card >> 1)) & 1) | (card & 1) << 1)
+    return suit_cards(suit_of_bit(card))
 
 
 cdef inline uint64_t lower_in_suit(int card) noexcept nogil:
