@@ -17,13 +17,14 @@ BELOW = {
     "_core": "_core.shared _core.general _core.tuned",
     "_late": "",
     "_model": "_late",
+    "_output": "_model",
     "_render": "_model",
     "_formats": "_model _render",
     "_solve": "_late _model _core _core.shared",
     "_players": "_model _core _core.shared _core.players _solve",
-    "_batch": "_model _core _core.shared _solve _players",
-    "_interactive": "_model _render _formats _solve _players",
-    "_cli": "klondike _model _render _formats _players _batch _interactive",
+    "_batch": "_model _output _core _core.shared _solve _players",
+    "_interactive": "_model _output _render _formats _solve _players",
+    "_cli": "klondike _model _output _render _formats _players _batch _interactive",
 }
 # Public methods need these, and make them late.
 UPWARD = {
