@@ -11,6 +11,7 @@ from cases import Case, unpruned
 import klondike
 from klondike import Deal, OptionError, Rules, odds
 from klondike._batch import searches, spread
+from klondike._batch.workers import Seat
 
 SMALL = {"piles": 4, "ranks": 5, "suits": 3, "draw": 3}
 
@@ -67,13 +68,13 @@ def test_a_deal_short_of_memory_is_tried_again_alone(monkeypatch):
         seats.append(seat)
         return 2**30 if seat.alone else 1
 
-    monkeypatch.setattr(searches, "memory_share", share)
+    monkeypatch.setattr(Seat, "memory_share", share)
     assert odds(60, workers=2, **SMALL) == expected
     assert any(seat.alone for seat in seats)
 
 
 def test_memory_never_makes_a_deal_unknown(monkeypatch):
-    monkeypatch.setattr(searches, "memory_share", lambda seat: 1)
+    monkeypatch.setattr(Seat, "memory_share", lambda seat: 1)
     with pytest.raises(MemoryError, match="max_states"):
         odds(200, workers=2)
 

@@ -177,7 +177,7 @@ class _Solver:
     cancel: Event | None
 
     def __call__(self, tasks: list[Task], seat: Seat) -> list[Result | None]:
-        share = searches.memory_share(seat)
+        share = seat.memory_share()
         budget = min(share, self.memory_limit or share)
         in_bulk = self.time_limit is None and self.cancel is None and self.threads == 1
         results: list[Result | None] = []

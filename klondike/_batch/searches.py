@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike._batch.workers import Seat, core_count
+from klondike._batch.workers import Seat
 from klondike._core import dealer, new_search
 from klondike._core.shared.constants import ANSWER_SIZE, MODES, STOPS
 from klondike._model.errors import OptionError
 from klondike._model.rules import Rules
 from klondike._model.values import shown
 from klondike._solve.encoding import opening_header
-from klondike._solve.memory import available_memory
 from klondike._solve.result import STATUSES, Status
 
 _SLICE_SECONDS = 0.05
@@ -52,10 +51,6 @@ def shuffled_packs(seed: int, indices: list[int], shape: Shape) -> NDArray[np.ui
     return packs
 
 
-def memory_share(seat: Seat) -> int:
-    return max(1, available_memory() // (seat.crowd or core_count()))
-
-
 def search_packs(
     packs: NDArray[np.uint8],
     shape: Shape,
@@ -69,7 +64,7 @@ def search_packs(
 ) -> list[Found]:
     """An answer for each row; or for fewer, if nobody waits for them any more."""
     header, search = opening_header(*shape, rules), new_search(*shape)
-    budget = memory_limit or memory_share(seat)
+    budget = memory_limit or seat.memory_share()
     cards, numbers = packs.tobytes(), bytearray(len(packs) * ANSWER_SIZE)
     lines: list[bytes] | None = [] if with_lines else None
     done = 0

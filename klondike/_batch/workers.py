@@ -11,8 +11,10 @@ from typing import Any
 
 from klondike._model.errors import OptionError
 from klondike._model.values import shown, whole_number
+from klondike._solve.memory import available_memory
 
 MAX_WORKERS = 4096
+WAKE_SECONDS = 0.1  # How long a wait lasts: on Windows, Ctrl-C does not end one.
 _IDLE_SECONDS = 10  # Then a process of ours ends by itself, so that a killed caller leaves none behind.
 
 
@@ -37,6 +39,28 @@ class Seat:
     @property
     def stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
+
+    def memory_share(self) -> int:
+        return max(1, available_memory() // (self.crowd or core_count()))
+
+
+@contextmanager
+def start_threads(count: int) -> Iterator[tuple[Executor | None, int]]:
+    """A pool with all its threads running, and their number: fewer, or no pool, if the system refuses."""
+    while count:
+        with ThreadPoolExecutor(count, "klondike") as pool:
+            all_started = threading.Event()
+            try:
+                for _ in range(count):
+                    pool.submit(all_started.wait)
+            except RuntimeError:
+                count //= 2
+                continue
+            finally:
+                all_started.set()
+            yield pool, count
+            return
+    yield None, 1
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 
 from klondike import KlondikeError
+from klondike._cli.interrupt import stop_on_sigterm
 
 ANSWERED = 0
 BAD_INPUT = 2
@@ -33,7 +34,8 @@ def guarded(program: str, command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _reporting_errors(program, command)
+        with stop_on_sigterm(INTERRUPTED):
+            status = _reporting_errors(program, command)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -1,19 +1,21 @@
 """`klondike solve`."""
 
 import argparse
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
+from threading import Event
 
-from klondike import Deal, KlondikeError, OptionError, Result, solve
+from klondike import Deal, OptionError, Result, solve
 from klondike._cli import options
-from klondike._cli.exits import ANSWERED, INTERRUPTED, LEFT_UNKNOWN, complain
-from klondike._cli.inputs import Entry, Inputs, add_input_options
-from klondike._cli.interrupt import cancel_on_ctrl_c
+from klondike._cli.inputs import Entry, add_input_options
 from klondike._cli.report import FORMATS
+from klondike._cli.worklist import Worklist, add_workers_option
+from klondike._output import Output, as_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=FORMATS, default="text", help="how to print results (default text)"
     )
     parser.add_argument("--html", metavar="FILE", help="also write a replay of one deal, as a web page")
+    add_workers_option(parser)
     add_input_options(parser)
     options.add_limit_options(parser)
 
@@ -56,14 +59,14 @@ def _live_progress(label: str) -> Iterator[Callable[[Result], None] | None]:
             write("")
 
 
-def _to_replay(inputs: Inputs, page: Path) -> list[Entry]:
-    """The only deal. A page that cannot be written is refused now, not after a long search."""
-    if page.is_dir() or not page.parent.is_dir():
-        raise OptionError(f"--html needs the name of a file in a folder that exists, not {page}")
-    if page.is_file() and page.stat().st_size:
-        with page.open("rb") as file:
-            if not file.read(100).lstrip().lower().startswith((b"<!doctype html", b"<html")):
-                raise OptionError(f"--html would overwrite {page}, which is not a web page")
+def _is_replay(path: Path) -> bool:
+    with path.open("rb") as file:
+        return (
+            re.search(rb"<p>(A win in \d+ moves?|\d+ moves?, without a win) \(", file.read(2**16)) is not None
+        )
+
+
+def _only_entry(inputs: Worklist) -> list[Entry]:
     entries = list(islice(inputs, 2))
     if len(entries) > 1:
         raise OptionError(f"--html replays one deal, but a second starts on line {entries[1].record.line}")
@@ -72,29 +75,22 @@ def _to_replay(inputs: Inputs, page: Path) -> list[Entry]:
 
 def run(args: argparse.Namespace) -> int:
     limits = options.limit_keywords(args)
-    solve(
-        Deal.shuffled(0, piles=1, ranks=1, suits=1), **limits
-    )  # A bad limit is one error, not one a record.
-    inputs = Inputs(args)
-    status = ANSWERED
-    for entry in inputs if args.html is None else _to_replay(inputs, Path(args.html)):
-        try:
-            with cancel_on_ctrl_c() as cancel, _live_progress(entry.label) as progress:
-                result = solve(entry.start, mode=args.mode, progress=progress, cancel=cancel, **limits)
-        except KlondikeError as error:
-            inputs.refuse(entry.record, error)
-            continue
-        except MemoryError as error:  # The search has freed its memory, so the next deal may well fit.
-            complain(f"{entry.label}{str(error) or 'out of memory'}")
-            status = LEFT_UNKNOWN
-            continue
+    # A bad limit is one error, not one a record.
+    solve(Deal.shuffled(0, piles=1, ranks=1, suits=1), **limits)
+    inputs = Worklist(args)
+    page = None if args.html is None else Output(as_path("--html", args.html), "a replay", _is_replay)
+
+    def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> Result:
+        keywords = limits | {"mode": args.mode, "cancel": cancel, "memory_limit": memory_limit}
+        with _live_progress(entry.label) if inputs.workers == 1 else nullcontext() as progress:
+            return solve(entry.start, progress=progress, **keywords)
+
+    def show(entry: Entry, result: Result) -> bool:
         print(FORMATS[args.format](entry, result), flush=True)
-        if args.html is not None:
+        if page is not None:
             from klondike import replay_html
 
-            Path(args.html).write_text(replay_html(result.position, result.moves), encoding="utf-8")
-        if cancel.is_set():
-            return INTERRUPTED
-        if result.winnable is None:
-            status = LEFT_UNKNOWN
-    return inputs.status or status
+            page.write(replay_html(result.position, result.moves).encode())
+        return result.winnable is not None
+
+    return inputs.answer_each(answer, show, None if page is None else _only_entry(inputs))

@@ -1,0 +1,84 @@
+"""Outputs are checked before the work, written at one stroke, and never replace a file of another kind."""
+
+import errno
+import os
+
+import pytest
+
+from klondike import FormatError, OptionError
+from klondike._cli import main
+from klondike._output import Output, as_path
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and devices")
+
+
+def note(path):
+    return Output(path, "a note", lambda old: old.read_bytes().startswith(b"note"))
+
+
+def test_checking_leaves_nothing_and_writing_leaves_one_file(tmp_path):
+    path = tmp_path / ("n" * 100)
+    output = note(path)
+    assert not list(tmp_path.iterdir())
+    output.write(b"note 1")
+    note(path).write(b"note 2")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"note 2"]
+
+
+def test_another_file_is_kept_even_if_it_came_during_the_work(tmp_path):
+    output = note(tmp_path / "n")
+    output.path.write_bytes(b"mine")
+    for attempt in (lambda: note(output.path), lambda: output.write(b"note")):
+        with pytest.raises(FormatError, match="is not a note"):
+            attempt()
+    assert output.path.read_bytes() == b"mine"
+
+
+def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    note(tmp_path / "n").write(b"note 1")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError) as caught:
+        note(tmp_path / "n").write(b"note 2")
+    assert caught.value.filename == str(tmp_path / "n")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"note 1"]
+
+
+def test_what_cannot_be_written_is_refused_at_once(tmp_path, monkeypatch):
+    with pytest.raises(OptionError, match="folder"):
+        note(tmp_path)
+    with pytest.raises(FileNotFoundError, match="gone"):
+        note(tmp_path / "gone" / "n")
+    note(tmp_path / "n").write(b"note")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Modes do not bind root.
+    with pytest.raises(PermissionError):
+        note(tmp_path / "n")
+    for bad in (3, None, "", "a\0b", b"n"):
+        with pytest.raises(OptionError, match="out must be the path"):
+            as_path("out", bad)
+
+
+@posix_only
+def test_links_modes_and_pipes_are_kept(tmp_path):
+    file, link, pipe = (tmp_path / name for name in ("file", "link", "pipe"))
+    file.touch(0o600)
+    link.symlink_to(file)
+    note(link).write(b"note")
+    assert (link.is_symlink(), file.read_bytes(), file.stat().st_mode & 0o777) == (True, b"note", 0o600)
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        note(pipe).write(b"note")
+        assert (reader.read(), pipe.is_fifo()) == (b"note", True)
+
+
+def test_html_replaces_a_replay_and_no_other_page(tmp_path, capsys):
+    page = tmp_path / "index.html"
+    words = ["solve", "--game=1", "--mode=any", "--html", str(page)]
+    assert [main([*words, "--max-states=1"]), main(words), main(words)] == [3, 0, 0]
+    capsys.readouterr()
+    page.write_text(mine := "<!DOCTYPE html><html><h1>Klondike</h1><p>My own page</p></html>")
+    assert main(words) == 2
+    output, errors = capsys.readouterr()
+    assert (output, "not a replay" in errors, page.read_text()) == ("", True, mine)

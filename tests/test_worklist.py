@@ -1,0 +1,118 @@
+"""`--workers`: the output of one worker, in the same order, and as soon as it is known."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from klondike import Deal
+from klondike._batch.workers import Seat
+from klondike._cli import main, solve
+
+DECKS = [Deal.shuffled(0, index=i).deck_string() for i in range(12)]
+ENDLESS = "Shape: piles=9 ranks=13 suits=8\n" + " ".join(Deal.shuffled(1, piles=9, suits=8).cards) + "\n"
+SMALL = "Shape: piles=2 ranks=3 suits=2\n2D AC 3C 2C 3D AD\n"
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+
+
+@pytest.fixture
+def run(tmp_path, capsys, monkeypatch):
+    def run(lines, *words):
+        (tmp_path / "deals.txt").write_text("\n".join(lines))
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "stderr", sys.stdout)
+            status = main(["solve", str(tmp_path / "deals.txt"), "--mode=any", "--format=compact", *words])
+        return status, capsys.readouterr().out
+
+    return run
+
+
+@contextmanager
+def started(*words):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [sys.executable, "-m", "klondike", "solve", "--format=json", "--time-limit=60", *words]
+    hear = None if os.name == "nt" else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, text=True, bufsize=1, preexec_fn=hear, **pipes) as process:
+        watchdog = threading.Timer(60, process.kill)
+        watchdog.start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
+@pytest.mark.parametrize(("extra", "status"), [([], 3), (["Game: x", DECKS[0][:93]], 2)])
+def test_answers_and_complaints_come_in_the_order_of_one_worker(run, extra, status):
+    lines = [*DECKS[:6], *extra, *DECKS[6:]]
+    alone = run(lines, "--max-states=60")
+    assert alone[0] == status and alone[1].count("# Record") == 12
+    assert run(lines, "--max-states=60", "--workers=3") == alone
+
+
+def test_deals_are_worked_on_at_once(run, monkeypatch):
+    meeting, real = threading.Barrier(3, timeout=30), solve.solve
+
+    def solve_together(start, **keywords):
+        if "cancel" in keywords:
+            meeting.wait()
+        return real(start, **keywords)
+
+    monkeypatch.setattr(solve, "solve", solve_together)
+    assert run(DECKS[:3], "--workers=3")[0] == 0
+
+
+def test_a_deal_that_outgrows_its_share_is_solved_again_alone(run, monkeypatch):
+    expected = run(DECKS)
+    monkeypatch.setattr(Seat, "memory_share", lambda seat: 2**30 if seat.alone else 1)
+    assert run(DECKS, "--workers=2") == expected
+    assert "memory limit" in run(DECKS, "--workers=2", "--memory-limit=1")[1]
+
+
+@pytest.mark.parametrize("allowed", [0, 1, 3])
+def test_a_system_that_refuses_threads_gets_the_same_answers(run, monkeypatch, allowed):
+    expected, most, start = run(DECKS), threading.active_count() + allowed, threading.Thread.start
+
+    def start_few(thread):
+        if threading.active_count() >= most:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_few)
+    assert run(DECKS, "--workers=8") == expected
+
+
+def test_workers_must_be_counted(run):
+    assert run(DECKS, "--workers=0") == (
+        2,
+        "klondike: workers must be a whole number from 1 to 4096, not 0\n",
+    )
+
+
+def test_a_pipe_is_answered_line_by_line_and_may_close():
+    with started("--workers=2", "--mode=any") as process:
+        for deck in DECKS[:2]:
+            process.stdin.write(f"{deck}\n")
+            assert json.loads(process.stdout.readline())["deck"] == deck
+        process.stdout.close()
+        process.stdin.write(SMALL + ENDLESS)
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == ("", 0)
+
+
+@posix_only
+@pytest.mark.parametrize(("how", "workers"), [("SIGINT", 2), ("SIGTERM", 2), ("SIGTERM", 1)])
+def test_a_stop_prints_the_best_so_far_of_the_deals_under_way(how, workers):
+    with started(f"--workers={workers}") as process:
+        process.stdin.write(SMALL + ENDLESS * 5)
+        assert json.loads(process.stdout.readline())["status"] == "minimal"
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(1)
+        process.send_signal(getattr(signal, how))
+        stops = [json.loads(line)["stopped_by"] for line in process.stdout]
+        assert (stops, process.stderr.read(), process.wait()) == (["cancel"] * workers, "", 130)
