@@ -50,7 +50,9 @@ class Output:
         """Refuse what must stay. `write` asks again, since the work may have taken hours."""
         path = self.path
         if path.is_dir():
-            raise OptionError(f"{path} is a folder; {self._kind} needs the name of a file")
+            raise OptionError(f"{path} is a folder, not {self._kind}; name a file")
+        if not path.parent.is_dir():
+            raise FileNotFoundError(errno.ENOENT, f"there is no folder {path.parent}", str(path))
         if not path.is_file():
             return not path.exists()
         if path.stat().st_size and not self._is_kind(path):

@@ -81,4 +81,4 @@ def test_html_replaces_a_replay_and_no_other_page(tmp_path, capsys):
     page.write_text(mine := "<!DOCTYPE html><html><h1>Klondike</h1><p>My own page</p></html>")
     assert main(words) == 2
     output, errors = capsys.readouterr()
-    assert (output, "not a replay" in errors, page.read_text()) == ("", True, mine)
+    assert (output, "replays a game" in errors, page.read_text()) == ("", True, mine)

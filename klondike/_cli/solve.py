@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 from klondike import Deal, OptionError, Result, solve
 from klondike._cli import options
@@ -61,9 +62,8 @@ def _live_progress(label: str) -> Iterator[Callable[[Result], None] | None]:
 
 def _is_replay(path: Path) -> bool:
     with path.open("rb") as file:
-        return (
-            re.search(rb"<p>(A win in \d+ moves?|\d+ moves?, without a win) \(", file.read(2**16)) is not None
-        )
+        head = file.read(2**16)
+    return re.search(rb"<p>(A win in \d+ moves?|\d+ moves?, without a win) \(", head) is not None
 
 
 def _only_entry(inputs: Worklist) -> list[Entry]:
@@ -78,12 +78,14 @@ def run(args: argparse.Namespace) -> int:
     # A bad limit is one error, not one a record.
     solve(Deal.shuffled(0, piles=1, ranks=1, suits=1), **limits)
     inputs = Worklist(args)
-    page = None if args.html is None else Output(as_path("--html", args.html), "a replay", _is_replay)
+    page = None
+    if args.html is not None:
+        page = Output(as_path("--html", args.html), "a web page that replays a game", _is_replay)
 
     def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> Result:
-        keywords = limits | {"mode": args.mode, "cancel": cancel, "memory_limit": memory_limit}
+        keywords: dict[str, Any] = limits | {"memory_limit": memory_limit}
         with _live_progress(entry.label) if inputs.workers == 1 else nullcontext() as progress:
-            return solve(entry.start, progress=progress, **keywords)
+            return solve(entry.start, mode=args.mode, progress=progress, cancel=cancel, **keywords)
 
     def show(entry: Entry, result: Result) -> bool:
         print(FORMATS[args.format](entry, result), flush=True)
