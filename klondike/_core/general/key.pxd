@@ -31,7 +31,6 @@ cdef struct Layout:
     uint8_t suit[MAX_CARDS]
     uint8_t locked_count[MAX_PILES]
     uint8_t locked[MAX_PILES][MAX_CARDS]  # From the bottom.
-    uint8_t pile[MAX_CARDS]  # For a locked card.
 
 
 cdef inline int place_of(const Key* key, unsigned card) noexcept nogil:
@@ -68,7 +67,7 @@ cdef inline void make_layout(Layout* layout, const Board* start, Key* key) noexc
         card = start.top[pile]
         for depth in range(start.size[pile] - 1, -1, -1):
             if depth < layout.locked_count[pile]:
-                layout.locked[pile][depth], layout.pile[card] = card, pile
+                layout.locked[pile][depth] = card
             else:
                 set_place(key, card, ON_PARENT + (layout.suit[start.under[card]] >> 1))
             card = start.under[card]

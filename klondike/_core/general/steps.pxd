@@ -100,12 +100,12 @@ cdef inline bint reached_before_recycling(const Board* board, int waste) noexcep
     return waste == board.talon_size or (waste >= board.waste and (waste - board.waste) % board.draw == 0)
 
 
-cdef inline bint add_talon_steps(Steps* out, Step step, int off) noexcept nogil:
+cdef inline bint add_talon_steps(Steps* out, Step step, int off, bint free_draws) noexcept nogil:
     """Draws affect nothing but the talon, so they can wait until a card of it is played.
 
     A second lap reaches nothing new, and the first arrival at a card costs the fewest draws and passes.
-    Taking a card early is harmless only where it shifts no later draw: in hand, or on top of the waste at
-    draw 1.
+    Taking a card early is harmless only where it shifts no later draw: in hand, or at draw 1, where the
+    draws that reach it must also be free or none.
     """
     cdef const Board* board = out.board
     cdef int place, card
@@ -121,7 +121,7 @@ cdef inline bint add_talon_steps(Steps* out, Step step, int off) noexcept nogil:
     while True:
         if step.waste and not (recycled and reached_before_recycling(board, step.waste)):
             card = board.talon[step.waste - 1]
-            if add_home_step(out, step, card, may_force and step.draws == 0):
+            if add_home_step(out, step, card, may_force and (free_draws or step.draws == 0)):
                 return True
             add_tableau_steps(out, step, card)
         if step.waste == board.talon_size:
@@ -171,8 +171,9 @@ cdef inline void add_plain_steps(Steps* out, Step still) noexcept nogil:
 
 
 cdef inline void list_steps(
-    Steps* out, const Layout* layout, const Board* board, int off, bint one_parent
+    Steps* out, const Layout* layout, const Board* board, int off, bint one_parent, bint free_draws
 ) noexcept nogil:
+    """With `free_draws`, the waste can be brought to any place at no cost that matters."""
     cdef Step still = Step(0, board.waste, board.recycles, Move(NO_CARD, 0), Move(NO_CARD, 0))
     cdef int pile, suit, card
     if off & OFF_STEPS:
@@ -185,7 +186,7 @@ cdef inline void list_steps(
     for pile in range(board.piles):
         if board.size[pile] and add_home_step(out, still, board.top[pile], not off & OFF_SAFE):
             return
-    if add_talon_steps(out, still, off):
+    if add_talon_steps(out, still, off, free_draws):
         return
     for pile in range(board.piles):
         add_run_steps(out, still, pile, off)

@@ -1,1 +1,0 @@
-"""Is there a win, in a game of any shape."""
