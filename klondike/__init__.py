@@ -30,13 +30,19 @@ if TYPE_CHECKING:
     from klondike._interactive.saved import load_game, save_game
     from klondike._interactive.widget import game_widget
     from klondike._players.builtin import FairPlayer, Player, TreePlayer
+    from klondike._players.grade import Grade, grade
     from klondike._players.hints import Hint, hint
     from klondike._players.play import PlayRecord, play
+    from klondike._players.review import Review, review
     from klondike._render.replay import replay_html
 
 # Names whose modules are imported on first use, to keep `import klondike` quick.
 _LAZY = {
     "game_widget": "klondike._interactive.widget",
+    "Grade": "klondike._players.grade",
+    "grade": "klondike._players.grade",
+    "Review": "klondike._players.review",
+    "review": "klondike._players.review",
     "Hint": "klondike._players.hints",
     "hint": "klondike._players.hints",
     "load_game": "klondike._interactive.saved",
@@ -69,6 +75,7 @@ __all__ = [
     "FairPlayer",
     "FormatError",
     "Game",
+    "Grade",
     "Hint",
     "IllegalMoveError",
     "KlondikeError",
@@ -81,12 +88,14 @@ __all__ = [
     "Position",
     "Result",
     "Results",
+    "Review",
     "Rules",
     "Status",
     "TreePlayer",
     "UnknownCardError",
     "WinnableDeal",
     "game_widget",
+    "grade",
     "hint",
     "load_game",
     "odds",
@@ -94,6 +103,7 @@ __all__ = [
     "play",
     "read_deals",
     "replay_html",
+    "review",
     "save_game",
     "solve",
     "solve_many",

@@ -26,6 +26,8 @@ JSON_COMMANDS = [
     "solve --game 1 --mode any --format json",
     "convert --game 1 --to json",
     "hint --game 1 --time-limit 0 --format json",
+    "review --game 1 DR1 --format json",
+    "grade --game 1 --format json",
     "odds --games 1 --workers 1 --format json",
     "deals 1 --workers 1 --format json",
     "bench --max-states 1 --format json",

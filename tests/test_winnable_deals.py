@@ -39,7 +39,7 @@ def test_a_grade_selects_by_plain_play(grade, low, high):
 
 def test_plain_play_never_changes():
     wins = [
-        dealer.count_plain_wins(encode_deal(Deal.shuffled(0, index=i), rules), 100)
+        dealer.plain_endings(encode_deal(Deal.shuffled(0, index=i), rules), 100)[0]
         for rules in (Rules(), Rules(3), Rules(deck_in_hand=True))
         for i in range(1, 5)
     ]
@@ -50,7 +50,7 @@ def test_plain_play_wins_no_lost_deal():
     won = odds(200, keep=True, **SMALL).columns["won"]
     for index in (~won).nonzero()[0]:
         deal = Deal.shuffled(0, index=index, piles=5, ranks=7, suits=3)
-        assert dealer.count_plain_wins(encode_deal(deal, Rules(3)), 20) == 0
+        assert dealer.plain_endings(encode_deal(deal, Rules(3)), 20)[0] == 0
 
 
 def test_a_grade_that_never_comes_ends_in_an_error(monkeypatch):

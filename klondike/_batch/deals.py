@@ -10,7 +10,6 @@ from klondike._batch.odds import MAX_COUNT, chosen_seed
 from klondike._batch.searches import Shape, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
 from klondike._batch.workers import Seat, check_workers
-from klondike._core import dealer
 from klondike._model.cards import check_shape
 from klondike._model.deal import Deal
 from klondike._model.errors import OptionError
@@ -18,11 +17,10 @@ from klondike._model.moves import Move, compact_line, line_length
 from klondike._model.public import public
 from klondike._model.rules import Rules
 from klondike._model.values import shown, whole_number
+from klondike._players.grade import GRADES, plain_grade
 from klondike._solve.encoding import encode_deal
 from klondike._solve.line import decode_line
 
-PLAIN_GAMES = 100
-GRADES = {"easy": 25, "medium": 1, "hard": 0}  # The fewest of those games that plain play wins.
 _MAX_STATES = 1_000_000  # There is always another deal, so one that resists is passed over.
 _MOST_MISSES = 100_000
 
@@ -94,8 +92,7 @@ class _Sieve:
     def _sift(self, index: int, seat: Seat) -> list[WinnableDeal] | None:
         packs = shuffled_packs(self.seed, [index], self.shape)
         deal = Deal._from_codes(packs.tobytes(), self.shape, self.rules)
-        wins = dealer.count_plain_wins(encode_deal(deal, self.rules), PLAIN_GAMES)
-        grade = next(name for name, fewest in GRADES.items() if wins >= fewest)
+        grade, plain_wins = plain_grade(encode_deal(deal, self.rules))
         if self.grade not in (None, grade):
             return []
         for found in search_packs(packs, self.shape, self.rules, seat, "fast", _MAX_STATES, with_lines=True):
@@ -103,7 +100,7 @@ class _Sieve:
                 return None
             if found.length >= 0:
                 moves = decode_line(deal, self.rules, found.line, found.length)
-                return [WinnableDeal(deal, moves, grade, wins / PLAIN_GAMES, self.rules, self.seed, index)]
+                return [WinnableDeal(deal, moves, grade, plain_wins, self.rules, self.seed, index)]
         return []
 
 

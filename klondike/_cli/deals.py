@@ -8,12 +8,12 @@ from contextlib import nullcontext
 from typing import Any
 
 from klondike import OptionError, WinnableDeal, winnable_deals
-from klondike._batch.deals import GRADES
 from klondike._cli.bar import progress_bar
 from klondike._cli.cluster import add_worker_options, worker_keywords
 from klondike._cli.exits import ANSWERED
 from klondike._cli.options import add_rule_options, add_shape_options, integer, rule_keywords, shape_keywords
 from klondike._formats.writers import our_json
+from klondike._players.grade import GRADES
 
 _DEFAULT_COUNT = 10
 _CSV_COLUMNS = (

@@ -67,12 +67,13 @@ def shape_keywords(args: argparse.Namespace) -> dict[str, Any]:
     return _given(args, "piles", "ranks", "suits")
 
 
-def add_limit_options(parser: argparse.ArgumentParser) -> None:
+def add_limit_options(parser: argparse.ArgumentParser, *, threads: bool = True) -> None:
     group = parser.add_argument_group("limits, for each deal", argument_default=argparse.SUPPRESS)
     group.add_argument("--max-states", type=integer, metavar="N", help="the most positions to store")
     group.add_argument("--time-limit", type=float, metavar="SECONDS", help="the longest to search")
     group.add_argument("--memory-limit", type=byte_count, metavar="SIZE", help="bytes, or 512M, or 2G")
-    group.add_argument("--threads", type=integer, metavar="N", help="threads for one search (default 1)")
+    if threads:
+        group.add_argument("--threads", type=integer, metavar="N", help="threads for one search (default 1)")
 
 
 def limit_keywords(args: argparse.Namespace) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""Deals in bulk: their shuffles, and how often plain play wins them. Neither may ever change."""
+"""Deals in bulk: their shuffles, and how plain play fares on them. Neither may ever change."""
 
 from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 
 from klondike._core.shared.board cimport (
-    HOME, MAX_MOVES, NO_CARD, TURN, Board, Move, apply_move, board_is_won, find_pile, legal_moves, load_board,
-    rank_of, suit_of,
+    HOME, MAX_CARDS, MAX_MOVES, NO_CARD, TURN, Board, Move, apply_move, cards_home, find_pile, legal_moves,
+    load_board, rank_of, suit_of,
 )
 from klondike._core.shared.platform cimport mix
 
@@ -60,7 +61,8 @@ cdef int appeal(const Board* board, Move move) noexcept nogil:
     return EMPTY_A_PILE if run == board.size[pile] and board.top[move.target] != NO_CARD else 0
 
 
-cdef bint plain_play_wins(Board board, uint64_t* state) noexcept nogil:
+cdef int left_by_plain_play(Board board, uint64_t* state) noexcept nogil:
+    """Play one game, and count the cards that did not get home."""
     cdef Move moves[MAX_MOVES]
     cdef int running_total[MAX_MOVES]
     cdef int i, total, ticket, idle_turns = 0
@@ -77,16 +79,18 @@ cdef bint plain_play_wins(Board board, uint64_t* state) noexcept nogil:
         while running_total[i] <= ticket:
             i += 1
         apply_move(&board, moves[i])
-    return board_is_won(&board)
+    return board.ranks * board.suits - cards_home(&board)
 
 
-def count_plain_wins(bytes start, int games):
-    """How many of so many games plain play wins from a packed start."""
+def plain_endings(bytes start, int games):
+    """Of so many games of plain play from an encoded start, how many end with 0, 1, 2... cards not home."""
     cdef Board board
     cdef uint64_t state = 0
-    cdef int _, wins = 0
+    cdef int _
+    cdef int[MAX_CARDS + 1] endings
+    memset(endings, 0, sizeof(endings))
     load_board(&board, start)
     with nogil:
         for _ in range(games):
-            wins += plain_play_wins(board, &state)
-    return wins
+            endings[left_by_plain_play(board, &state)] += 1
+    return endings

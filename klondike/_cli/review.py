@@ -1,0 +1,49 @@
+"""`klondike review`."""
+
+import argparse
+import json
+from threading import Event
+
+from klondike import Deal, Game, MoveError, Review, review
+from klondike._cli import options, verify
+from klondike._cli.inputs import Entry
+from klondike._cli.worklist import Worklist, add_workers_option
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Give a saved game, or a deal and the moves that were played."
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="sentences (the default), or one object"
+    )
+    add_workers_option(parser)
+    verify.add_arguments(parser)
+    options.add_limit_options(parser, threads=False)
+
+
+def _game(entry: Entry, moves: str | None) -> Game:
+    own = entry.record.json if isinstance(entry.record.json, dict) else {}
+    line = own.get("moves") if moves is None else moves
+    if not isinstance(line, str):
+        raise MoveError("there are no moves to review; give a saved game, or the moves after the deal")
+    game = Game(entry.start)
+    game.push(line)
+    return game
+
+
+def run(args: argparse.Namespace) -> int:
+    limits = options.limit_keywords(args)
+    # A bad limit is one error, not one a record.
+    review(Game(Deal.shuffled(0, piles=1, ranks=1, suits=1)), **limits)
+    moves = verify._moves_text(args)
+    if moves is None:  # These are then the only moves that could be meant.
+        moves, args.after = args.after, None
+
+    def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> Review:
+        return review(_game(entry, moves), cancel=cancel, **limits | {"memory_limit": memory_limit})
+
+    def show(entry: Entry, found: Review) -> bool:
+        data = {"record": entry.record.number, "line": entry.record.line, **found.to_dict()}
+        print(json.dumps(data) if args.format == "json" else f"{entry.label}{found}", flush=True)
+        return None not in found.winnable
+
+    return Worklist(args).answer_each(answer, show)
