@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from klondike._players.builtin import FairPlayer, Player, TreePlayer
     from klondike._players.grade import Grade, grade
     from klondike._players.hints import Hint, hint
+    from klondike._players.lead import Lead, lead
     from klondike._players.play import PlayRecord, play
     from klondike._players.review import Review, review
     from klondike._render.replay import replay_html
@@ -45,6 +46,8 @@ _LAZY = {
     "review": "klondike._players.review",
     "Hint": "klondike._players.hints",
     "hint": "klondike._players.hints",
+    "Lead": "klondike._players.lead",
+    "lead": "klondike._players.lead",
     "load_game": "klondike._interactive.saved",
     "save_game": "klondike._interactive.saved",
     "replay_html": "klondike._render.replay",
@@ -79,6 +82,7 @@ __all__ = [
     "Hint",
     "IllegalMoveError",
     "KlondikeError",
+    "Lead",
     "Move",
     "MoveError",
     "Odds",
@@ -97,6 +101,7 @@ __all__ = [
     "game_widget",
     "grade",
     "hint",
+    "lead",
     "load_game",
     "odds",
     "parse",

@@ -147,7 +147,9 @@ def test_saving_overwrites_only_a_saved_game(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"version": 2, "unseen": []}, "remember"),
+        ({"version": 2, "remember": True, "unseen": ["7D"]}, "7D is listed as unseen"),
         ({"format": "other"}, "not a saved game"),
         ({"moves": ["12"]}, "cannot go on"),
         ({"moves": 3}, "must be a list"),

@@ -23,7 +23,7 @@ Scores = dict[tuple[Lookahead, bytes, int], float]
 def nearest_progress(core: Lookahead, sketch: bytes) -> Step | None:
     """A step towards the nearest that is for good; failing that, a card home. Neither leads in circles."""
     plans = core.plans(sketch, True, 1)
-    return plans[0][0][0] if plans else core.tree_step(sketch, b"", 1, False)
+    return plans[0][0][0] if plans else core.tree_step(sketch, 1, False)
 
 
 class Advisor:
@@ -64,6 +64,12 @@ class Advisor:
         """An estimate of the fair player's chance to win."""
         score = self._best_score(sketch, showing_a_card)
         return _EDGE * score / (_EDGE * score + 1 - score)
+
+    def best_plan(self, sketch: bytes) -> tuple[Plan, float] | None:
+        """The best of the lines that show a card, with its mean score."""
+        plans = self._core.plans(sketch, False, _MOST_PLANS)
+        plan = self._race(plans) if plans else None
+        return plan and (plan, self._mean(plan[1], len(self._rounds) - 1) or 0.0)
 
     def _best_score(self, sketch: bytes, showing_a_card: bool) -> float:
         """The mean score of the best plan. In a hurry, a rough one of the sketch as it is."""

@@ -9,7 +9,7 @@ from klondike._model.position import Position
 from klondike._model.public import public
 from klondike._model.values import Frozen, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Scores
-from klondike._players.sketch import codes, first_move, sketch_of
+from klondike._players.sketch import first_move, sketch_of
 
 MAX_SEED = 2**64 - 1
 
@@ -37,9 +37,7 @@ class TreePlayer(Frozen):
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
         core, sketch = sketch_of(position)
-        columns = zip(position.tableau, position.face_down, strict=True)
-        hidden = codes(tuple([card for column, count in columns for card in column[:count]]), position.ranks)
-        step = core.tree_step(sketch, hidden, self.depth, self._naive)
+        step = core.tree_step(sketch, self.depth, self._naive)
         return None if step is None else first_move(step, position, moves)
 
     def _key(self) -> tuple[object, ...]:
@@ -68,7 +66,7 @@ class FairPlayer(Frozen):
         )
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
-        core, sketch = sketch_of(position)
+        core, sketch = sketch_of(position, blind=True)
         step = Advisor(core, self.samples, self.seed, self._scores).step(sketch, is_all_seen(position))
         return None if step is None else first_move(step, position, moves)
 

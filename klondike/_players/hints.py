@@ -1,9 +1,7 @@
 """Advice on each legal move, from the visible cards or from all of them."""
 
 from dataclasses import dataclass
-from math import inf
 from threading import Event
-from time import monotonic
 
 from klondike._model.game import Game, What
 from klondike._model.mechanics import after
@@ -15,8 +13,8 @@ from klondike._model.start import completed
 from klondike._model.values import flag, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, nearest_progress
 from klondike._players.builtin import MAX_SEED, is_all_seen
+from klondike._players.clock import Clock
 from klondike._players.sketch import first_move, position_after, sketch_of
-from klondike._solve.solver import check_cancel, check_time_limit, solve
 
 # Every move gets the small search before any gets the large one, so a hard move cannot starve the rest.
 _STATE_CAPS = (20_000, 3_000_000)
@@ -45,26 +43,6 @@ def outlook(hint: Hint) -> str:
     return "unknown" if hint.chance is None else f"about {hint.chance:.0%}"
 
 
-class _Clock:
-    """One time limit and `cancel` for all of a call's searches."""
-
-    def __init__(self, time_limit: float | None, cancel: Event | None) -> None:
-        check_cancel(cancel)
-        self._deadline = monotonic() + check_time_limit(time_limit)
-        self._cancel = cancel
-
-    def is_up(self) -> bool:
-        return monotonic() >= self._deadline or (self._cancel is not None and self._cancel.is_set())
-
-    def winnable(self, position: Position, max_states: int) -> bool | None:
-        if self.is_up():
-            return None
-        left = None if self._deadline == inf else max(self._deadline - monotonic(), 1e-6)
-        return solve(
-            position, mode="any", max_states=max_states, time_limit=left, cancel=self._cancel
-        ).winnable
-
-
 def hint(
     what: What,
     *,
@@ -82,7 +60,7 @@ def hint(
     Without `peek` only the visible cards are read, and the others are guessed from `seed`. With it the solver
     sees them all. `time_limit` and `cancel` make the answer rougher, and never take it away.
     """
-    clock = _Clock(time_limit, cancel)
+    clock = Clock(time_limit, cancel)
     seed = whole_number("seed", seed, 0, MAX_SEED)
     game = Game(what, draw=draw, passes=passes, worry_back=worry_back, deck_in_hand=deck_in_hand)
     if isinstance(what, Game) and what.rules == game.rules:
@@ -94,7 +72,7 @@ def hint(
     return _estimated_hints(position, game.legal_moves(), seed, clock)
 
 
-def _estimated_hints(position: Position, moves: list[Move], seed: int, clock: _Clock) -> list[Hint]:
+def _estimated_hints(position: Position, moves: list[Move], seed: int, clock: Clock) -> list[Hint]:
     core, sketch = sketch_of(position)
     advisor = Advisor(core, DEFAULT_SAMPLES, seed, {}, clock.is_up)
     step = advisor.step(sketch, is_all_seen(position))
@@ -112,7 +90,7 @@ def _estimated_hints(position: Position, moves: list[Move], seed: int, clock: _C
     return [Hint(move, None, min(estimate, best)) for estimate, move in [(best, advice), *others]]
 
 
-def _proved_hints(position: Position, moves: list[Move], clock: _Clock) -> list[Hint]:
+def _proved_hints(position: Position, moves: list[Move], clock: Clock) -> list[Hint]:
     step = nearest_progress(*sketch_of(position))
     if step is None:
         return []
@@ -136,7 +114,7 @@ def _proved_hints(position: Position, moves: list[Move], clock: _Clock) -> list[
     ]
 
 
-def _winning_progress(position: Position, verdicts: dict[Move, bool | None], clock: _Clock) -> Move | None:
+def _winning_progress(position: Position, verdicts: dict[Move, bool | None], clock: Clock) -> Move | None:
     """The way to the nearest step that is for good and keeps a win.
 
     Any move that keeps a win would not do: moving a run to and fro keeps it for ever.

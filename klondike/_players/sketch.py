@@ -1,7 +1,7 @@
 """Between positions and moves on one side, and the players' sketches and steps on the other."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, reduce
 
 from klondike._core.players.lookahead import UNSEEN_CARD, Lookahead
 from klondike._core.shared.constants import UNLIMITED
@@ -11,6 +11,7 @@ from klondike._model.mechanics import after, legal_moves
 from klondike._model.moves import FOUNDATION, Move
 from klondike._model.position import Pile, Position
 from klondike._model.rules import DEFAULT_RULES
+from klondike._model.unknown import turned_up
 
 Step = tuple[int, bool, bytes | None]
 Plan = tuple[tuple[Step, ...], bytes]
@@ -22,17 +23,19 @@ def codes(cards: Pile, ranks: int) -> bytes:
     return bytes([UNSEEN_CARD if card is None else card.suit * ranks + card.rank - 1 for card in cards])
 
 
-def sketch_of(position: Position) -> tuple[Lookahead, bytes]:
-    """The searches for this game, and what they are told of `position`: never a face-down card."""
+def sketch_of(position: Position, blind: bool = False) -> tuple[Lookahead, bytes]:
+    """The searches for this game, and what they are told of `position`: if `blind`, no face-down card."""
     rules, ranks = position.rules or DEFAULT_RULES, position.ranks
     core = _lookahead(position.piles, ranks, position.suits, rules.draw, rules.worry_back, rules.deck_in_hand)
-    columns = zip(position.tableau, position.face_down, strict=True)
+    columns = list(zip(position.tableau, position.face_down, strict=True))
+    under = tuple([None if blind else card for column, hidden in columns for card in column[:hidden]])
     recycles = UNLIMITED
     if rules.passes is not None:
         recycles = max(0, min(rules.passes - 1 - position.passes_used, UNLIMITED - 1))
     return core, core.sketch(
         [codes(column[hidden:], ranks) for column, hidden in columns],
         position.face_down,
+        codes(under, ranks),
         position.foundations,
         codes(position.waste + position.stock[::-1], ranks),
         len(position.waste),
@@ -56,12 +59,18 @@ def first_move(step: Step, position: Position, moves: Sequence[Move]) -> Move:
     raise MoveError("a player needs every legal move, under the rules that its position carries")
 
 
-def position_after(line: Sequence[Step], position: Position) -> Position:
-    """Where `line` leads. Every card must be known."""
+def moves_of(line: Sequence[Step], position: Position) -> Iterator[Move]:
+    """The moves that make `line`. They end early if an unknown card turns up."""
     cards = pack(position.ranks, position.suits)
     for step in line:
         move = None
-        while move is None or move.card is not cards[step[0]]:
+        while move is None or step[0] == UNSEEN_CARD or move.card is not cards[step[0]]:
             move = first_move(step, position, legal_moves(position, position.rules or DEFAULT_RULES))
             position = after(position, move)
-    return position
+            yield move
+            if turned_up(position, move):
+                return
+
+
+def position_after(line: Sequence[Step], position: Position) -> Position:
+    return reduce(after, moves_of(line, position), position)

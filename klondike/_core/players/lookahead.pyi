@@ -12,18 +12,22 @@ class Lookahead:
         self,
         runs: list[bytes],
         face_down: tuple[int, ...],
+        hidden: bytes,
         home: tuple[int, ...],
         talon: bytes,
         waste: int,
         recycles: int,
     ) -> bytes:
-        """The sketch of a position. It is given each pile's face-up cards, and only a count of the others."""
+        """The sketch of a position. `runs` are face up, and `hidden` face down, pile by pile."""
 
     def plans(self, sketch: bytes, any_progress: bool, most: int) -> list[tuple[tuple[_Step, ...], bytes]]:
         """The steps and end of each line that shows a card, or makes any progress; shortest first."""
 
+    def way_to_unseen(self, sketch: bytes, room: int) -> tuple[bool | None, tuple[_Step, ...]]:
+        """Whether any line shows an unseen card, or None if `room` sketches do not tell; and the shortest."""
+
     def score(self, sketch: bytes, seed: int, first: int, last: int) -> float:
         """The total worth of playouts `first` to `last` - 1: up to 1 for a win, and near 0 for a loss."""
 
-    def tree_step(self, sketch: bytes, hidden: bytes, depth: int, naive: bool) -> _Step | None:
-        """The tree player's choice. `hidden` has the face-down cards, pile by pile from the bottom."""
+    def tree_step(self, sketch: bytes, depth: int, naive: bool) -> _Step | None:
+        """The tree player's choice."""

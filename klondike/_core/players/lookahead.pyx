@@ -1,6 +1,6 @@
 """The players' searches, for Python. A sketch crosses the boundary as bytes, and a step as a tuple."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
@@ -9,6 +9,7 @@ from klondike._core.players.plans cimport MAX_NODES, NODE_SLOTS, Node, Planner, 
 from klondike._core.players.playout cimport (
     CHOICES_A_FLIP, MAX_LINE, SEEN_SLOTS, Playout, guess, list_unseen, worth_of_playout,
 )
+from klondike._core.players.reach cimport OUT_OF_ROOM, Reach, Visit, find_unseen
 from klondike._core.players.sketch cimport (
     CARD_CODES, HEAD_HOME, LOOSE_HOME, NOWHERE, NO_HEAD, SPACE, TALON_HOME, UNSEEN, Setting, Sketch, Step,
     is_for_good, set_head, set_waste, take_step, toggle_loose,
@@ -25,25 +26,45 @@ UNSEEN_CARD = UNSEEN
 MAX_DEPTH = MAX_TREE_DEPTH
 
 
-cdef bytes frozen(const Sketch* sketch):
-    cdef const char* start = <const char*>sketch
-    return start[:<const char*>sketch.talon - start + sketch.talon_size]
+cdef bytes frozen(const Setting* setting, const Sketch* sketch):
+    """The sketch as far as the end of its talon, and then its face-down cards."""
+    cdef Sketch copy = sketch[0]
+    cdef char* data = <char*>&copy  # The talon's room is for the whole pack.
+    cdef int pile, size = <char*>copy.talon - data + sketch.talon_size
+    for pile in range(setting.piles):
+        memcpy(data + size, setting.hidden + setting.bottom[pile], sketch.buried[pile])
+        size += sketch.buried[pile]
+    return data[:size]
 
 
-cdef Sketch thawed(bytes data):
+cdef void lay_face_down(Setting* setting, const Sketch* sketch, const char* cards) noexcept:
+    cdef int pile
+    memcpy(setting.hidden, cards, sketch.face_down)
+    for pile in range(1, setting.piles):
+        setting.bottom[pile] = setting.bottom[pile - 1] + sketch.buried[pile - 1]
+
+
+cdef Sketch thawed(Setting* setting, bytes data):
     cdef Sketch sketch
     memset(&sketch, 0, sizeof(Sketch))
-    memcpy(&sketch, <const char*>data, len(data))
+    memcpy(&sketch, <const char*>data, <char*>sketch.talon - <char*>&sketch)
+    memcpy(&sketch, <const char*>data, len(data) - sketch.face_down)
+    lay_face_down(setting, &sketch, <const char*>data + len(data) - sketch.face_down)
     return sketch
 
 
-cdef tuple described(Step step, const Sketch* following):
-    goes_home = step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME)
-    return step.card, goes_home, None if is_for_good(step) else frozen(following)
+cdef bint goes_home(Step step) noexcept:
+    return step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME)
 
 
-cdef tuple line_to(const Node* node):
-    return (*line_to(node.parent), described(node.step, &node.sketch)) if node.length else ()
+cdef tuple described(const Setting* setting, Step step, const Sketch* following):
+    return step.card, goes_home(step), None if is_for_good(step) else frozen(setting, following)
+
+
+cdef tuple line_to(const Setting* setting, const Node* node):
+    if not node.length:
+        return ()
+    return (*line_to(setting, node.parent), described(setting, node.step, &node.sketch))
 
 
 cdef void* checked(void* block) except NULL:
@@ -65,7 +86,7 @@ cdef class Lookahead:
         cdef int card
         setting.piles, setting.ranks, setting.suits, setting.draw = piles, ranks, suits, draw
         setting.worry_back, setting.deck_in_hand = worry_back, deck_in_hand
-        memset(setting.hidden, UNSEEN, MAX_CARDS)
+        memset(setting.guessed, UNSEEN, MAX_CARDS)
         # The codes that are not cards fit nowhere: no foundation is this high.
         memset(setting.rank, 255, CARD_CODES)
         memset(setting.kind, NOWHERE, CARD_CODES)
@@ -75,11 +96,15 @@ cdef class Lookahead:
             setting.kind[card] = 2 * setting.rank[card] + (setting.suit[card] & 1)
             setting.parent[card] = SPACE if setting.rank[card] == ranks - 1 else (setting.kind[card] + 2) ^ 1
 
-    def sketch(self, list runs, tuple face_down, tuple home, bytes talon, int waste, int recycles):
-        cdef const Setting* setting = &self.setting
-        cdef Sketch sketch = thawed(b"")
+    def sketch(
+        self, list runs, tuple face_down, bytes hidden, tuple home, bytes talon, int waste, int recycles
+    ):
+        cdef Setting own = self.setting
+        cdef Setting* setting = &own
+        cdef Sketch sketch
         cdef bytes run
         cdef int pile, suit, card
+        memset(&sketch, 0, sizeof(Sketch))
         for pile, run in enumerate(runs):
             sketch.buried[pile] = face_down[pile]
             sketch.face_down += sketch.buried[pile]
@@ -97,10 +122,13 @@ cdef class Lookahead:
         sketch.talon_size, sketch.recycles = len(talon), recycles
         memcpy(sketch.talon, <const char*>talon, sketch.talon_size)
         set_waste(setting, &sketch, waste)
-        return frozen(&sketch)
+        sketch.unseen_down = hidden.count(UNSEEN)
+        lay_face_down(setting, &sketch, hidden)
+        return frozen(setting, &sketch)
 
     def plans(self, bytes sketch, bint any_progress, int most):
-        cdef Sketch start = thawed(sketch)
+        cdef Setting setting = self.setting
+        cdef Sketch start = thawed(&setting, sketch)
         cdef Planner planner = Planner(any_progress, 0, NULL, NULL)
         cdef const Node* node
         cdef int i
@@ -109,19 +137,40 @@ cdef class Lookahead:
             planner.nodes = <Node*>checked(malloc(MAX_NODES * sizeof(Node)))
             planner.slots = <uint16_t*>checked(calloc(NODE_SLOTS, sizeof(uint16_t)))
             with nogil:
-                find_plans(&self.setting, &planner, &start)
+                find_plans(&setting, &planner, &start)
             for i in range(planner.count):
                 node = &planner.nodes[i]
                 if node.arrived and not node.needless and len(plans) < most:
-                    plans.append((line_to(node), frozen(&node.sketch)))
+                    plans.append((line_to(&setting, node), frozen(&setting, &node.sketch)))
         finally:
             free(planner.nodes)
             free(planner.slots)
         return plans
 
+    def way_to_unseen(self, bytes sketch, int room):
+        cdef Setting setting = self.setting
+        cdef Sketch start = thawed(&setting, sketch)
+        cdef Reach reach = Reach(0, room, NULL, NULL)
+        cdef int index
+        cdef list line = []
+        try:
+            reach.visits = <Visit*>checked(malloc(room * sizeof(Visit)))
+            reach.slots = <uint32_t*>checked(calloc(2 * room, sizeof(uint32_t)))
+            with nogil:
+                index = find_unseen(&setting, &reach, &start)
+            if index < 0:
+                return None if index == OUT_OF_ROOM else False, ()
+            while index:
+                line.append((reach.visits[index].step.card, goes_home(reach.visits[index].step), None))
+                index = reach.visits[index].parent
+            return True, tuple(reversed(line))
+        finally:
+            free(reach.visits)
+            free(reach.slots)
+
     def score(self, bytes sketch, uint64_t seed, int first, int last):
         cdef Setting setting = self.setting
-        cdef Sketch start = thawed(sketch)
+        cdef Sketch start = thawed(&setting, sketch)
         cdef Playout playout = Playout(0, 0, 0, 0, NULL, NULL)
         cdef uint8_t unseen[MAX_CARDS]
         cdef int sample, count = list_unseen(&setting, &start, unseen)
@@ -140,15 +189,12 @@ cdef class Lookahead:
             free(playout.frames)
         return total
 
-    def tree_step(self, bytes sketch, bytes hidden, int depth, bint naive):
+    def tree_step(self, bytes sketch, int depth, bint naive):
         cdef Setting setting = self.setting
-        cdef Sketch start = thawed(sketch)
+        cdef Sketch start = thawed(&setting, sketch)
         cdef Tree* tree = NULL
         cdef Frame* frames = NULL
-        cdef int pile, best
-        memcpy(setting.hidden, <const char*>hidden, len(hidden))
-        for pile in range(1, setting.piles):
-            setting.bottom[pile] = setting.bottom[pile - 1] + start.buried[pile - 1]
+        cdef int best
         try:
             tree = <Tree*>checked(malloc(sizeof(Tree)))
             frames = <Frame*>checked(malloc(MAX_TREE_DEPTH * sizeof(Frame)))
@@ -164,7 +210,7 @@ cdef class Lookahead:
             if best < 0:
                 return None
             take_step(&setting, &start, frames[0].steps[best])
-            return described(frames[0].steps[best], &start)
+            return described(&setting, frames[0].steps[best], &start)
         finally:
             free(tree)
             free(frames)

@@ -10,8 +10,8 @@ from libc.string cimport memcpy, memset
 
 from klondike._core.players.merit cimport POINTLESS, Frame, rate_steps
 from klondike._core.players.sketch cimport (
-    CARD_CODES, UNSEEN, Setting, Sketch, draws_are_free, flips, is_loose, list_steps, set_head, sketch_key,
-    take_step,
+    CARD_CODES, UNSEEN, Setting, Sketch, draws_are_free, is_loose, list_steps, set_head, shows_unseen,
+    sketch_key, take_step,
 )
 from klondike._core.shared.board cimport MAX_CARDS
 from klondike._core.shared.platform cimport mix
@@ -40,6 +40,8 @@ cdef inline int list_unseen(const Setting* setting, const Sketch* sketch, uint8_
     memset(in_sight, 0, CARD_CODES)
     for i in range(setting.piles):
         in_sight[sketch.head[i]] = True
+    for i in range(sketch.face_down):
+        in_sight[setting.hidden[i]] = True
     for i in range(sketch.talon_size):
         in_sight[sketch.talon[i]] = True
     for card in range(setting.ranks * setting.suits):
@@ -59,10 +61,9 @@ cdef inline void guess(
     The guess is the order in which cards turn up, whatever the pile. To a player who cannot peek that is as
     good as any other shuffle, and it gives rival plans the same luck. Samples take turns at the first card.
     """
-    cdef uint8_t* order = setting.hidden
+    cdef uint8_t* order = setting.guessed
     cdef uint64_t stream = mix(mix(seed) + sample)
     cdef int i, j
-    setting.dealt_on_demand = True
     memcpy(order, unseen, count)
     for i in range(count - 1, 0, -1):
         j = sample % count if i == count - 1 else ((mix(stream + i) >> 32) * (i + 1)) >> 32
@@ -109,7 +110,7 @@ cdef inline bint play_out(const Setting* setting, Playout* playout, int depth) n
         frame.merit[best] = POINTLESS
         frame[1].sketch = frame.sketch
         take_step(setting, &frame[1].sketch, frame.steps[best])
-        if not flips(&frame.sketch, frame.steps[best]):
+        if not shows_unseen(setting, &frame.sketch, frame.steps[best]):
             if play_out(setting, playout, depth + 1):
                 return True
             continue

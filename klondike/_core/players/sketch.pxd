@@ -53,9 +53,9 @@ cdef struct Setting:
     uint8_t suit[CARD_CODES]
     uint8_t kind[CARD_CODES]
     uint8_t parent[CARD_CODES]  # The kind that a card can lie on.
-    bint dealt_on_demand  # Whether `hidden` is one stack, whose top card turns up in whichever pile is next.
-    uint8_t bottom[MAX_PILES]  # If not, where each pile's cards start in it.
     uint8_t hidden[MAX_CARDS]  # The face-down cards, or UNSEEN.
+    uint8_t bottom[MAX_PILES]  # Where each pile's cards start in it.
+    uint8_t guessed[MAX_CARDS]  # A stack. Its top stands in for the next unseen card to turn up, in any pile.
 
 
 cdef struct Sketch:
@@ -67,12 +67,13 @@ cdef struct Sketch:
     uint8_t face_down  # Their total.
     uint8_t talon_size, waste, recycles
     uint8_t padding[4]
+    uint8_t unseen_down  # The face-down cards that are UNSEEN.
     uint8_t bare[KINDS]
     uint8_t talon[MAX_CARDS]  # The waste from its bottom, then the stock in the order it is drawn.
 
 
 cdef inline uint64_t sketch_key(const Sketch* sketch) noexcept nogil:
-    """A hash. Nothing is proved with it, so a collision costs at worst one poor move."""
+    """A hash. Nothing is proved with it alone, so a collision costs at worst one poor move."""
     cdef uint64_t words[KEY_WORDS]
     cdef uint64_t key = 0
     cdef int i
@@ -97,6 +98,12 @@ cdef inline bint is_next_home(const Setting* setting, const Sketch* sketch, int 
 
 cdef inline bint flips(const Sketch* sketch, Step step) noexcept nogil:
     return step.action <= HEAD_BUILD and sketch.buried[step.place] > 0
+
+
+cdef inline bint shows_unseen(const Setting* setting, const Sketch* sketch, Step step) noexcept nogil:
+    if flips(sketch, step):
+        return setting.hidden[setting.bottom[step.place] + sketch.buried[step.place] - 1] == UNSEEN
+    return step.action == LOOK
 
 
 cdef inline bint is_for_good(Step step) noexcept nogil:
@@ -213,12 +220,15 @@ cdef inline void set_head(const Setting* setting, Sketch* sketch, int pile, int 
 
 
 cdef inline void uncover(const Setting* setting, Sketch* sketch, int pile) noexcept nogil:
-    cdef int index
+    cdef int card
     if sketch.buried[pile]:
         sketch.buried[pile] -= 1
         sketch.face_down -= 1
-        index = sketch.face_down if setting.dealt_on_demand else setting.bottom[pile] + sketch.buried[pile]
-        set_head(setting, sketch, pile, setting.hidden[index])
+        card = setting.hidden[setting.bottom[pile] + sketch.buried[pile]]
+        if card == UNSEEN:
+            sketch.unseen_down -= 1
+            card = setting.guessed[sketch.unseen_down]
+        set_head(setting, sketch, pile, card)
     else:
         sketch.head[pile] = NO_HEAD
         sketch.bare[SPACE] += 1

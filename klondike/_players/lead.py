@@ -1,0 +1,218 @@
+"""Lead a player who may undo to the win, one unseen card at a time.
+
+Each stretch shows a card that had not been seen, so following them ends. Guesses only choose among
+stretches: `winnable` rests on trying every order of the unseen cards, or on there being none left to reach.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import accumulate, permutations
+from math import factorial
+from random import Random
+from threading import Event
+from typing import Any
+
+from klondike._model.cards import Card
+from klondike._model.errors import OptionError
+from klondike._model.game import Game
+from klondike._model.mechanics import after
+from klondike._model.moves import Move, compact_line
+from klondike._model.position import Position
+from klondike._model.public import public
+from klondike._model.unknown import filled, turned_up
+from klondike._model.values import counted, shown, whole_number
+from klondike._players.advisor import Advisor
+from klondike._players.builtin import MAX_SEED
+from klondike._players.clock import Clock
+from klondike._players.sketch import moves_of, sketch_of
+
+Order = tuple[Card, ...]  # Of the unseen cards.
+Moves = tuple[Move, ...]
+
+_SAMPLES = 64
+_HOPEFUL = 0.1  # While the fair player's playouts score this much, nothing is taken back.
+# Ever greater efforts, for as long as there is nothing to play: the orders to try, the solver's states for
+# each, and the sketches of a search for an unseen card.
+_EFFORTS = ((24, 10_000, 20_000), (120, 100_000, 200_000), (720, 20_000_000, 1_000_000))
+_ENOUGH_WINS = 12  # Orders that can be won, to judge by.
+_SOLVED_LINES = 3
+_DETOUR = 20  # Moves that are played in vain, and taken back, when a return was not far enough.
+
+
+@public
+@dataclass(frozen=True)
+class Lead:
+    """Take back `undo` moves and play `moves`, which end at the first unseen card to turn up, or at the win.
+
+    `winnable` says whether the game can be won from its start, once that is proved whatever the unseen cards
+    are. There is nothing to play if it is False, or if the search was stopped before it found a way on.
+    """
+
+    undo: int
+    moves: tuple[Move, ...]
+    winnable: bool | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"undo": self.undo, "moves": compact_line(self.moves), "winnable": self.winnable}
+
+    def __str__(self) -> str:
+        if self.moves:
+            first = f"Take back {counted(self.undo, 'move')}, then play" if self.undo else "Play"
+            return f"{first} {compact_line(self.moves)}."
+        if self.winnable is None:
+            return "No way on was found, and none ruled out."
+        return "The game is won." if self.winnable else "This game cannot be won, even from its start."
+
+
+def lead(game: Game, *, seed: int = 0, time_limit: float | None = None, cancel: Event | None = None) -> Lead:
+    """The next stretch of a win, for a player who may undo. `game` should have `remember=True`.
+
+    Only `game.remembered`, its history and its rules are read. The unseen cards are guessed from `seed`.
+    `time_limit` and `cancel` make the answer rougher.
+    """
+    clock = Clock(time_limit, cancel)
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    if not isinstance(game, Game):
+        raise OptionError(f"game must be a Game, such as Game(board, remember=True), not {shown(game)}")
+    if game.is_won:
+        return Lead(0, (), True)
+    game._playable()
+    return _Leader(game.remembered, game.history, seed, clock).lead()
+
+
+class _Leader:
+    """A *point* is a number of moves of the history, and so one of the positions that undo can reach."""
+
+    def __init__(self, start: Position, history: Moves, seed: int, clock: Clock) -> None:
+        self._positions = list(accumulate(history, after, initial=start))
+        self._history, self._now = history, len(history)
+        self._unseen, self._seed, self._clock = start.unknown_cards, seed, clock
+        self._advisor = Advisor(sketch_of(start)[0], _SAMPLES, seed, {}, clock.is_up)
+
+    def lead(self) -> Lead:
+        if factorial(len(self._unseen)) > _EFFORTS[0][0]:
+            moves, score = self._fair_stretch(self._now)
+            if moves and score >= _HOPEFUL:
+                return Lead(0, moves, None)
+        for most_orders, states, room in _EFFORTS:
+            latest, winnable = self._try_orders(most_orders, states)
+            if winnable is False:
+                return Lead(0, (), False)
+            if latest:
+                point = _best_return(list(latest.values()))
+                if moves := self._best_stretch(point, [o for o in latest if latest[o] >= point], states):
+                    return self._from(point, moves, winnable)
+            if self._unseen and (found := self._explore(room)):
+                return found
+            if self._clock.is_up():
+                break
+        return Lead(0, (), None)
+
+    def _from(self, point: int, moves: Moves, winnable: bool | None) -> Lead:
+        """No move is taken back only to be played again."""
+        while point < self._now and moves[0] == self._history[point]:
+            point, moves = point + 1, moves[1:]
+        return Lead(self._now - point, moves, winnable)
+
+    def _try_orders(self, most: int, states: int) -> tuple[dict[Order, int], bool | None]:
+        """The orders found winnable, each with the last point at which it is; and what that proves."""
+        is_every = factorial(len(self._unseen)) <= most
+        orders = list(permutations(self._unseen)) if is_every else self._guesses(most)
+        latest: dict[Order, int] = {}
+        verdicts: set[bool | None] = set()
+        for order in orders:
+            if len(latest) >= _ENOUGH_WINS and not (is_every and verdicts == {True}):
+                return latest, None
+            verdict, point = self._last_winnable(order, states)
+            verdicts.add(verdict)
+            if verdict:
+                latest[order] = point
+        return latest, verdicts.pop() if is_every and len(verdicts) == 1 else None
+
+    def _guesses(self, count: int) -> Iterator[Order]:
+        random = Random(self._seed)
+        return (tuple(random.sample(self._unseen, len(self._unseen))) for _ in range(count))
+
+    def _last_winnable(self, order: Order, states: int) -> tuple[bool | None, int]:
+        """The verdict on the start, and the last point that was found winnable."""
+
+        def winnable(point: int) -> bool | None:
+            return self._clock.winnable(filled(self._positions[point], order), states)
+
+        verdict = winnable(self._now)
+        if verdict or not self._now:
+            return verdict, self._now
+        if not (verdict := winnable(0)):
+            return verdict, 0
+        return True, bisect_left(range(1, self._now), True, key=lambda point: not winnable(point))
+
+    def _fair_stretch(self, point: int) -> tuple[Moves, float]:
+        """The fair player's way to an unseen card, and its score."""
+        position = self._positions[point]
+        moves: list[Move] = []
+        while best := self._advisor.best_plan(sketch_of(position)[1]):
+            (line, _), score = best
+            for move in moves_of(line, position):
+                moves.append(move)
+                position = after(position, move)
+            if turned_up(position, moves[-1]):
+                return tuple(moves), score
+        return (), 0.0
+
+    def _best_stretch(self, point: int, orders: list[Order], states: int) -> Moves:
+        """Of the fair player's stretch and the solver's, the one that keeps the most of `orders` winnable."""
+        position = self._positions[point]
+
+        def kept(moves: Moves) -> int:
+            end = reduce(after, moves, position)
+            return sum(bool(self._clock.winnable(filled(end, order), states)) for order in orders)
+
+        def stretches() -> Iterator[Moves]:
+            if self._unseen:
+                yield self._fair_stretch(point)[0]
+            for order in orders[:_SOLVED_LINES]:
+                yield _until_unseen(position, self._clock.short_win(filled(position, order), states))
+
+        best: Moves = ()
+        most = -1
+        for moves in stretches():
+            if moves and (count := kept(moves)) > most:
+                best, most = moves, count
+            if most == len(orders):
+                break
+        return best
+
+    def _explore(self, room: int) -> Lead | None:
+        """Any unseen card, with few moves taken back; or the proof that none can be reached."""
+        for point in dict.fromkeys(max(0, self._now + 1 - 2**i) for i in range(self._now.bit_length() + 1)):
+            if self._clock.is_up() and room > _EFFORTS[0][2]:
+                break
+            position = self._positions[point]
+            core, sketch = sketch_of(position)
+            reached, line = core.way_to_unseen(sketch, room)
+            if reached:
+                return self._from(point, tuple(moves_of(line, position)), None)
+            if reached is False and point == 0:
+                return Lead(0, (), False)
+        return None
+
+
+def _best_return(latest: list[int]) -> int:
+    """The point with the least undo to expect, given the last one that is winnable in each order."""
+
+    def cost(point: int) -> int:
+        return sum(_DETOUR - last if last < point else -point for last in latest)
+
+    return min(sorted(set(latest), reverse=True), key=cost)
+
+
+def _until_unseen(position: Position, line: Iterable[Move]) -> Moves:
+    moves = []
+    for move in line:
+        moves.append(move)
+        position = after(position, move)
+        if turned_up(position, move):
+            break
+    return tuple(moves)
