@@ -136,6 +136,14 @@ def test_a_saved_game_of_format_1_opens():
     assert (game.position, game.rules, game.history) == (real.visible, real.rules, real.history)
 
 
+def test_saving_reads_the_history_once(tmp_path, monkeypatch):
+    game, history, reads = Game(DEAL), Game.history.fget, []
+    game.push("DR24 NEW " * 8)
+    monkeypatch.setattr(Game, "history", property(lambda game: reads.append(1) or history(game)))
+    save_game(game, tmp_path / "game.json")
+    assert len(reads) == 1
+
+
 def test_saving_overwrites_only_a_saved_game(tmp_path):
     notes = tmp_path / "notes.txt"
     notes.write_text("mine")
