@@ -94,17 +94,23 @@ def kinds_of_move(start, line):
             places[code] = "home" if target == HOME else "loose"
 
 
+def sequences(start, line):
+    """Each four moves that begin with one of the rare kinds, and each two."""
+    kinds = list(kinds_of_move(start, line))
+    rare = [i for i, (source, goes_home, _) in enumerate(kinds) if source in ("base", "home") and not goes_home]
+    return {*pairwise(kinds), *(tuple(kinds[i : i + 4]) for i in rare)}
+
+
 def traits(case, truth, answers):
-    """What sets a position apart. Plain moves home end every win, so a sequence must hold something else."""
+    """What sets a position apart."""
     talon_kind = case.rules.deck_in_hand, case.rules.draw == 1, case.rules.passes is None
     for method, answer in answers.items():
         yield method, talon_kind, truth.status, (truth.states // max(1, answer.states)).bit_length()
     if truth.length is not None:
-        kinds = list(kinds_of_move(case.start, truth.line))
-        yield from ((talon_kind, pair) for pair in pairwise(kinds))
-        for i in range(len(kinds)):
-            if sum(source == "home" for source, _, _ in kinds[i : i + 4]) or kinds[i][0] == "base":
-                yield tuple(kinds[i : i + 4])
+        # What the first win found has in common with the shortest is likely to be needed by every win.
+        lines = {answer.line for name, answer in answers.items() if name.endswith("verdict")}
+        needed = set.intersection(*(sequences(case.start, line) for line in {truth.line, *lines}))
+        yield from ((sequence, sequence in needed) for sequence in sorted(sequences(case.start, truth.line)))
 
 
 class Kept(NamedTuple):
