@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from klondike._batch.deals import WinnableDeal, winnable_deals
     from klondike._batch.estimate import Odds
     from klondike._batch.many import Results, solve_many
-    from klondike._batch.odds import odds
+    from klondike._batch.odds import load_study, odds
     from klondike._formats import parse, read_deals
     from klondike._interactive.saved import load_game, save_game
     from klondike._interactive.widget import game_widget
@@ -61,6 +61,7 @@ _LAZY = {
     "Odds": "klondike._batch.estimate",
     "WinnableDeal": "klondike._batch.deals",
     "odds": "klondike._batch.odds",
+    "load_study": "klondike._batch.odds",
     "winnable_deals": "klondike._batch.deals",
     "parse": "klondike._formats",
     "read_deals": "klondike._formats",
@@ -103,6 +104,7 @@ __all__ = [
     "hint",
     "lead",
     "load_game",
+    "load_study",
     "odds",
     "parse",
     "play",

@@ -2,11 +2,15 @@
 
 import _thread
 import signal
+import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
-from klondike import Deal, Game, solve
+from klondike import Deal, Game, solve, solve_many
+from klondike._batch.workers import Seat
+from klondike._cli import main
 from klondike._solve import memory, solver
 
 # Won at once, but the proof of its shortest win takes millions of states.
@@ -87,5 +91,28 @@ def test_a_containers_limit_is_read_from_every_enclosing_group(tmp_path, members
         path.mkdir(parents=True)
         (path / names[0]).write_text(f"{limit}\n")
         (path / names[1]).write_text("300\n")
-        (path / "memory.stat").write_text(f"anon 250\n{names[2]} 50\n")
-    assert list(memory.container_memory(tmp_path)) == [750]
+        active = names[2].replace("inactive", "active")
+        (path / "memory.stat").write_text(f"anon 220\n{names[2]} 50\n{active} 30\n")
+    assert list(memory.container_memory(tmp_path)) == [780]  # The kernel reclaims both kinds of page cache.
+
+
+def test_a_limit_that_the_system_cannot_meet_is_not_lowered_in_silence(monkeypatch, capsys):
+    monkeypatch.setattr(memory, "available_memory", lambda: 100_000)
+    monkeypatch.setattr(Seat, "memory_share", lambda seat: 100_000)
+    for attempt in (solve, lambda deal, **limit: solve_many([deal], **limit)[0]):
+        with pytest.warns(RuntimeWarning, match="memory_limit allows 4,096 MiB"):
+            assert attempt(HARD, memory_limit=2**32).stopped_by == "memory"
+    for workers in ("1", "2"):
+        main(["solve", HARD.deck_string(), "--memory-limit=4G", "--workers", workers])
+        (line,) = capsys.readouterr().err.splitlines()
+        assert line.startswith("klondike: memory_limit allows 4,096 MiB")
+
+
+def test_without_proc_the_system_is_asked_what_is_available(monkeypatch):
+    def missing(path):
+        raise FileNotFoundError(path)
+
+    monkeypatch.setattr(memory, "_numbers", missing)
+    psutil = SimpleNamespace(virtual_memory=lambda: SimpleNamespace(available=1000))
+    monkeypatch.setitem(sys.modules, "psutil", psutil)
+    assert memory.available_memory() == 850

@@ -138,3 +138,8 @@ def test_bad_arguments_exit_2(run, words):
 def test_help(run, word):
     status, out, _ = run(word)
     assert (status, "/DRAW" in out) == (0, True)
+
+
+def test_an_unknown_option_is_not_taken_for_a_second_deal(capsys):
+    assert main(["/GAME", "1", "/QUICK"]) == 2
+    assert "'/QUICK' is neither an option nor a file" in capsys.readouterr().err

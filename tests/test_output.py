@@ -4,12 +4,11 @@ import errno
 import os
 
 import pytest
+from faults import posix_only
 
 from klondike import FormatError, OptionError
 from klondike._cli import main
 from klondike._output import Output, as_path
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links, modes and devices")
 
 
 def note(path):
@@ -82,3 +81,38 @@ def test_html_replaces_a_replay_and_no_other_page(tmp_path, capsys):
     assert main(words) == 2
     output, errors = capsys.readouterr()
     assert (output, "replays a game" in errors, page.read_text()) == ("", True, mine)
+
+
+def plot(chart, *words):
+    pytest.importorskip("matplotlib")
+    return main(["odds", "--games=3", "--piles=2", "--ranks=2", "--workers=1", "--plot", str(chart), *words])
+
+
+@pytest.mark.parametrize("name", ["c.png", "c.svg", "c.pdf"])
+def test_plot_replaces_a_chart_and_no_other_picture(tmp_path, capsys, name):
+    chart = tmp_path / name
+    assert [plot(chart), plot(chart)] == [0, 0]
+    if name == "c.svg":
+        chart.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    else:
+        pytest.importorskip("PIL.Image").new("RGB", (40, 30)).save(chart)
+    mine, _ = chart.read_bytes(), capsys.readouterr()
+    assert (plot(chart), capsys.readouterr().out, chart.read_bytes()) == (2, "", mine)
+
+
+def test_odds_checks_all_its_files_before_it_starts(tmp_path, capsys, monkeypatch):
+    pytest.importorskip("matplotlib.pyplot")  # It looks for fonts with a program, the first time.
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", "")  # So there is no TeX.
+    (tmp_path / "s-draw2").write_text("mine")
+    for words, cause in (
+        (["x.svg", "--out=./x.svg"], "would replace the study"),
+        (["x-draw2.svg", "--out=x.svg", "--draw=1,2"], "would replace the study"),
+        (["x.svg", "--out=s", "--draw=1,2"], "s-draw2 is not a klondike study"),
+        (["x.pgf"], "cannot draw x.pgf"),
+        (["gone/x.svg"], "no folder"),
+    ):
+        assert plot(*words) == 2
+        output, errors = capsys.readouterr()
+        assert (output, cause in errors, errors.count("\n")) == ("", True, 1)
+    assert [each.name for each in tmp_path.iterdir()] == ["s-draw2"]

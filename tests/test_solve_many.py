@@ -41,6 +41,13 @@ def test_an_array_goes_in_and_columns_come_out(rows):
     assert {-1} < set(results.columns["length"])
 
 
+def test_columns_say_which_deal_is_which():
+    results = solve_many([*DEALS[:3], Deal.shuffled(0, piles=2, ranks=2)], mode="any")
+    assert results.columns["index"].tolist() == [0, 1, 2, 3]
+    assert results.columns["deck"].tolist() == [*(deal.deck_string() for deal in DEALS[:3]), ""]
+    assert results[1:][::-2].columns["index"].tolist() == [3, 1]
+
+
 def test_an_array_of_another_shape():
     results = solve_many(np.array([[1, 2, 3, 0]]), piles=1, ranks=4, suits=1)
     assert results == [solve(Deal.from_cards("2C 3C 4C AC", piles=1))]

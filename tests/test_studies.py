@@ -1,5 +1,6 @@
 """Study files: they resume after any break, and refuse what would spoil them."""
 
+import errno
 import json
 import shutil
 import signal
@@ -11,13 +12,14 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
+from faults import posix_only, started
 
-from klondike import FormatError, KlondikeError, OptionError, odds
+from klondike import FormatError, KlondikeError, OptionError, load_study, odds
+from klondike._batch import lock
 
 SMALL = {"piles": 4, "ranks": 5, "suits": 3, "draw": 3}
 COMMAND = [sys.executable, "-m", "klondike", "odds", *(f"--{key}={value}" for key, value in SMALL.items())]
 SAMPLE = Path(__file__).parent / "data" / "study-format-1.jsonl"
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or limits")
 
 
 @pytest.fixture
@@ -94,6 +96,33 @@ def test_a_second_writer_is_refused(path):
     assert odds(5, out=path, progress=intrude, **SMALL) == odds(5, **SMALL)
 
 
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_without_locks_a_study_runs_and_a_second_writer_spoils_nothing(path, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, "no locks here")
+
+    monkeypatch.setattr(lock, "_set_lock", refuse)
+    with pytest.raises(OptionError, match="another run"):
+        odds(50, out=path, workers=1, progress=lambda _: odds(20, out=path, **SMALL), **SMALL)
+    assert odds(50, out=path, **SMALL) == odds(50, **SMALL)
+
+
+def test_a_study_loads_without_its_settings_even_while_it_runs(path):
+    seen = []
+    study = odds(30, seed=3, out=path, keep=True, progress=lambda _: seen.append(load_study(path)), **SMALL)
+    assert seen[0].games < 30 and seen[-1] == study
+    assert {name: list(column) for name, column in seen[-1].columns.items()} == {
+        name: list(column) for name, column in study.columns.items()
+    }
+    assert (load_study(SAMPLE).wins, load_study(SAMPLE).seed, load_study(SAMPLE).ranks) == (4, 7, 6)
+    path.write_bytes(header := path.read_bytes().splitlines(keepends=True)[0])
+    assert load_study(path).columns["won"].shape == (0,)
+    for spoilt in (b"", b"notes", header.replace(b"shape", b"shop"), header.replace(b'w": 3', b'w": 0')):
+        path.write_bytes(spoilt)
+        with pytest.raises(FormatError, match=path.name):
+            load_study(path)
+
+
 @posix_only
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_forked_workers_do_not_keep_the_lock(path):
@@ -104,14 +133,11 @@ def test_forked_workers_do_not_keep_the_lock(path):
 
 def stop_a_long_study(path, how):
     command = [*COMMAND, "--games", str(10**12), "--out", path, "--format", "json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            while process.poll() is None and not (path.exists() and path.stat().st_size > 20_000):
-                time.sleep(0.01)
-            process.send_signal(how)
-            return *process.communicate(timeout=30), process.returncode
-        finally:
-            process.kill()
+    with started(command) as process:
+        while process.poll() is None and not (path.exists() and path.stat().st_size > 20_000):
+            time.sleep(0.01)
+        process.send_signal(how)
+        return *process.communicate(timeout=30), process.returncode
 
 
 @posix_only
@@ -122,8 +148,9 @@ def test_a_killed_study_resumes(path):
 
 
 @posix_only
-def test_ctrl_c_prints_the_estimate_so_far(path):
-    output, errors, status = stop_a_long_study(path, signal.SIGINT)
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_and_sigterm_print_the_estimate_so_far(path, how):
+    output, errors, status = stop_a_long_study(path, how)
     assert status == 130 and "resumes" in errors and "Traceback" not in errors
     so_far = json.loads(output)
     assert so_far == odds(so_far["games"], **SMALL).to_dict()

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from klondike import Deal, Game, OptionError, Rules, TreePlayer, odds, parse, winnable_deals
-from klondike._batch import deals
+from klondike._batch import comparison, deals
 from klondike._cli import main
 from klondike._core import dealer
 from klondike._solve.encoding import encode_deal
@@ -57,6 +57,41 @@ def test_a_grade_that_never_comes_ends_in_an_error(monkeypatch):
     monkeypatch.setattr(deals, "_MOST_MISSES", 50)
     with pytest.raises(OptionError, match="none of 50 deals"):
         next(winnable_deals(1, grade="hard", piles=1, ranks=1, suits=2))
+
+
+def test_deals_that_cost_much_end_the_hunt_sooner_with_the_reason(monkeypatch):
+    monkeypatch.setattr(deals, "_MOST_EFFORT", 50_000)
+    monkeypatch.setattr(deals, "_MAX_STATES", 1)
+    endings = set()
+    for workers in (1, 2):
+        tried = []
+        with pytest.raises(OptionError, match=r"\d+ too hard to decide") as caught:
+            next(winnable_deals(1, workers=workers, progress=tried.append))
+        assert 1 < len(tried) == tried[-1] < 100
+        endings.add(str(caught.value))
+    assert len(endings) == 1
+
+
+def test_a_terminal_shows_the_deals_tried_and_whole_lines_above_them(capsys, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "100")
+    main(["deals", "2", *SMALL_WORDS])
+    lines = capsys.readouterr().out.splitlines()
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    main(["deals", "2", *SMALL_WORDS])
+    shown = "".join(capsys.readouterr())
+    assert " tried" in shown and len(lines) == 2 and all(line in shown for line in lines)
+
+
+def test_the_legend_is_clear_of_the_data():
+    pytest.importorskip("matplotlib")
+    figure = comparison.new_figure()
+    studies = [odds(5, ranks=4, draw=draw, piles=piles) for draw in (1, 2) for piles in (2, 3, 4)]
+    axes = comparison.draw(figure, studies)
+    figure.draw_without_rendering()
+    legend = figure.legends[0].get_window_extent()
+    assert axes.get_window_extent().x1 < legend.x0 < legend.x1 <= figure.bbox.x1
 
 
 @pytest.mark.parametrize("bad", [{"count": -1}, {"grade": "tough"}, {"grade": []}, {"suits": 9}])

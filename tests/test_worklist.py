@@ -1,14 +1,13 @@
 """`--workers`: the output of one worker, in the same order, and as soon as it is known."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
 
 import pytest
+from faults import allow_threads, posix_only, started
 
 from klondike import Deal
 from klondike._batch.workers import Seat
@@ -17,7 +16,6 @@ from klondike._cli import main, solve
 DECKS = [Deal.shuffled(0, index=i).deck_string() for i in range(12)]
 ENDLESS = "Shape: piles=9 ranks=13 suits=8\n" + " ".join(Deal.shuffled(1, piles=9, suits=8).cards) + "\n"
 SMALL = "Shape: piles=2 ranks=3 suits=2\n2D AC 3C 2C 3D AD\n"
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 
 
 @pytest.fixture
@@ -32,19 +30,8 @@ def run(tmp_path, capsys, monkeypatch):
     return run
 
 
-@contextmanager
-def started(*words):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-m", "klondike", "solve", "--format=json", "--time-limit=60", *words]
-    hear = None if os.name == "nt" else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, text=True, bufsize=1, preexec_fn=hear, **pipes) as process:
-        watchdog = threading.Timer(60, process.kill)
-        watchdog.start()
-        try:
-            yield process
-        finally:
-            watchdog.cancel()
-            process.kill()
+def solving(*words):
+    return started([sys.executable, "-m", "klondike", "solve", "--format=json", "--time-limit=60", *words])
 
 
 @pytest.mark.parametrize(("extra", "status"), [([], 3), (["Game: x", DECKS[0][:93]], 2)])
@@ -76,14 +63,8 @@ def test_a_deal_that_outgrows_its_share_is_solved_again_alone(run, monkeypatch):
 
 @pytest.mark.parametrize("allowed", [0, 1, 3])
 def test_a_system_that_refuses_threads_gets_the_same_answers(run, monkeypatch, allowed):
-    expected, most, start = run(DECKS), threading.active_count() + allowed, threading.Thread.start
-
-    def start_few(thread):
-        if threading.active_count() >= most:
-            raise RuntimeError("can't start new thread")
-        start(thread)
-
-    monkeypatch.setattr(threading.Thread, "start", start_few)
+    expected = run(DECKS)
+    allow_threads(monkeypatch, allowed)
     assert run(DECKS, "--workers=8") == expected
 
 
@@ -95,7 +76,7 @@ def test_workers_must_be_counted(run):
 
 
 def test_a_pipe_is_answered_line_by_line_and_may_close():
-    with started("--workers=2", "--mode=any") as process:
+    with solving("--workers=2", "--mode=any") as process:
         for deck in DECKS[:2]:
             process.stdin.write(f"{deck}\n")
             assert json.loads(process.stdout.readline())["deck"] == deck
@@ -108,7 +89,7 @@ def test_a_pipe_is_answered_line_by_line_and_may_close():
 @posix_only
 @pytest.mark.parametrize(("how", "workers"), [("SIGINT", 2), ("SIGTERM", 2), ("SIGTERM", 1)])
 def test_a_stop_prints_the_best_so_far_of_the_deals_under_way(how, workers):
-    with started(f"--workers={workers}") as process:
+    with solving(f"--workers={workers}") as process:
         process.stdin.write(SMALL + ENDLESS * 5)
         assert json.loads(process.stdout.readline())["status"] == "minimal"
         with pytest.raises(subprocess.TimeoutExpired):

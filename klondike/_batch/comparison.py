@@ -109,5 +109,5 @@ def draw(figure: Any, studies: Sequence[Odds]) -> Any:
     axes.grid(axis="y", alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
     if others:
-        axes.legend(frameon=False)
+        figure.legend(loc="outside right center", frameon=False, fontsize="small")
     return axes

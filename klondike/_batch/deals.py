@@ -1,13 +1,14 @@
 """Deals that are proved winnable, each with a solution and a grade."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import count as count_up
-from typing import Any
+from typing import Any, NamedTuple
 
 from klondike._batch.odds import MAX_COUNT, chosen_seed
-from klondike._batch.searches import Shape, search_packs, shuffled_packs, unless_crowded
+from klondike._batch.searches import Shape, reporter, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
 from klondike._batch.workers import Seat, check_workers
 from klondike._model.cards import check_shape
@@ -22,7 +23,12 @@ from klondike._solve.encoding import encode_deal
 from klondike._solve.line import decode_line
 
 _MAX_STATES = 1_000_000  # There is always another deal, so one that resists is passed over.
+# The hunt ends after this many misses in a row, or after misses that cost this many states: about half a
+# minute of one core. Counting work, not time, gives the same deals on every machine.
 _MOST_MISSES = 100_000
+_MOST_EFFORT = 40_000_000
+_EFFORT_AFTER_A_MATCH = 20 * _MOST_EFFORT  # More are then known to exist.
+_EFFORT_OF_GRADING = 40  # For each card of the pack.
 
 
 @public
@@ -56,6 +62,7 @@ def winnable_deals(
     grade: str | None = None,
     workers: int | None = None,
     executor: Any = None,
+    progress: Callable[[int], object] | None = None,
     piles: int = 7,
     ranks: int = 13,
     suits: int = 4,
@@ -67,54 +74,75 @@ def winnable_deals(
     """Yield the first `count` deals of `seed` that are proved winnable, of one `grade` if it is given.
 
     The grades are "easy", "medium" and "hard", by how often plain play wins the deal.
+    `progress` is called with the number of deals tried so far.
     """
     if not (grade is None or (isinstance(grade, str) and grade in GRADES)):
         raise OptionError(f"grade must be one of {', '.join(GRADES)}, not {shown(grade)}")
     rules = Rules(draw, passes, worry_back, deck_in_hand)
     sieve = _Sieve(chosen_seed(seed), check_shape(piles, ranks, suits), rules, grade)
-    return _first(
-        whole_number("count", count, 0, MAX_COUNT), sieve, check_workers(workers, executor), executor
-    )
+    count, workers = whole_number("count", count, 0, MAX_COUNT), check_workers(workers, executor)
+    return _first(count, sieve, workers, executor, reporter(progress))
+
+
+class _Miss(NamedTuple):
+    reason: str  # As the message on giving up words it.
+    effort: int
 
 
 @dataclass(frozen=True)
 class _Sieve:
-    """The job that workers run: from deal indices to a record for each deal that passes, or to none."""
+    """The job that workers run: from deal indices to a record for each deal that passes, or to a miss."""
 
     seed: int
     shape: Shape
     rules: Rules
     grade: str | None
 
-    def __call__(self, indices: list[int], seat: Seat) -> list[list[WinnableDeal] | None]:
+    def __call__(self, indices: list[int], seat: Seat) -> list[WinnableDeal | _Miss | None]:
         return [self._sift(index, seat) for index in indices if not seat.stopped]
 
-    def _sift(self, index: int, seat: Seat) -> list[WinnableDeal] | None:
+    def _sift(self, index: int, seat: Seat) -> WinnableDeal | _Miss | None:
         packs = shuffled_packs(self.seed, [index], self.shape)
         deal = Deal._from_codes(packs.tobytes(), self.shape, self.rules)
         grade, plain_wins = plain_grade(encode_deal(deal, self.rules))
+        effort = _EFFORT_OF_GRADING * packs.size
         if self.grade not in (None, grade):
-            return []
+            return _Miss(grade if plain_wins else "never won by plain play", effort)
         for found in search_packs(packs, self.shape, self.rules, seat, "fast", _MAX_STATES, with_lines=True):
             if unless_crowded(found, seat, index) is None:
                 return None
-            if found.length >= 0:
-                moves = decode_line(deal, self.rules, found.line, found.length)
-                return [WinnableDeal(deal, moves, grade, plain_wins, self.rules, self.seed, index)]
-        return []
+            if found.length < 0:
+                return _Miss("lost" if found.is_lost else "too hard to decide", effort + found.states)
+            moves = decode_line(deal, self.rules, found.line, found.length)
+            return WinnableDeal(deal, moves, grade, plain_wins, self.rules, self.seed, index)
+        return None  # Nobody waits for it.
 
 
-def _first(count: int, sieve: _Sieve, workers: int | None, executor: Any) -> Iterator[WinnableDeal]:
+def _first(
+    count: int, sieve: _Sieve, workers: int | None, executor: Any, report: Callable[[int], object]
+) -> Iterator[WinnableDeal]:
     if count == 0:
         return
-    misses = 0
+    misses: Counter[str] = Counter()
+    effort_left = _MOST_EFFORT
     with closing(spread(sieve, count_up(), workers=workers, executor=executor)) as batches:
-        for passed in (answer for answers in batches for answer in answers):
-            yield from passed
-            count -= len(passed)
-            misses = 0 if passed else misses + 1
+        for tried, answer in enumerate((answer for answers in batches for answer in answers), 1):
+            report(tried)
+            if isinstance(answer, _Miss):
+                misses[answer.reason] += 1
+                effort_left -= answer.effort
+                if effort_left < 0 or misses.total() == _MOST_MISSES:
+                    raise _hopeless(sieve.grade, misses)
+                continue
+            yield answer
+            count, misses, effort_left = count - 1, Counter(), _EFFORT_AFTER_A_MATCH
             if count == 0:
                 return
-            if misses == _MOST_MISSES:
-                kind = f"winnable and {sieve.grade}" if sieve.grade else "winnable"
-                raise OptionError(f"none of {misses:,} deals in a row was {kind} with this shape and rules")
+
+
+def _hopeless(grade: str | None, misses: Counter[str]) -> OptionError:
+    kind = f"winnable and {grade}" if grade else "winnable"
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in misses.most_common())
+    return OptionError(
+        f"none of {misses.total():,} deals in a row was {kind} with this shape and rules: {reasons}"
+    )

@@ -57,6 +57,12 @@ class Odds:
             "max_states": self.max_states,
         }
 
+    @classmethod
+    def _from_settings(cls, settings: dict[str, Any]) -> "Odds":
+        """The odds of no deals, from what `_settings` gave."""
+        others = {name: settings[name] for name in ("seed", "player", "peek", "max_states")}
+        return cls(0, 0, 0, Rules(**settings["rules"]), **settings["shape"], **others)
+
     def to_dict(self) -> dict[str, Any]:
         """Everything but `columns`, ready for JSON."""
         return {

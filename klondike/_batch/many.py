@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from klondike._batch import searches
 from klondike._batch.arrays import deals_of_rows
-from klondike._batch.spread import spread
-from klondike._batch.workers import Seat, check_workers
+from klondike._batch.spread import shares_memory, spread
+from klondike._batch.workers import Seat, WorkersFailedError, check_workers
 from klondike._core.shared.constants import STOP_ALLOCATION
-from klondike._model.deal import Deal, shape_of
+from klondike._model.deal import Deal, deck_string_of, shape_of
 from klondike._model.errors import FormatError, KlondikeError, OptionError
 from klondike._model.game import What
 from klondike._model.position import Position
@@ -25,6 +25,7 @@ from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit, Rules
 from klondike._model.start import resolve_known
 from klondike._model.values import counted, shown, whole_number
+from klondike._solve.memory import warn_of_shortage
 from klondike._solve.result import Result
 from klondike._solve.solver import (
     MAX_THREADS,
@@ -42,6 +43,8 @@ Task = tuple[Deal | Position, Rules]
 class Results(Sequence[Result]):
     """A `Result` for each deal, in the order given."""
 
+    _indices: range | None = None  # Of a slice, in the whole.
+
     def __init__(self, results: Iterable[Result]) -> None:
         self._results = list(results)
 
@@ -53,16 +56,26 @@ class Results(Sequence[Result]):
     @overload
     def __getitem__(self, index: slice) -> "Results": ...
     def __getitem__(self, index: int | slice) -> "Result | Results":
-        return Results(self._results[index]) if isinstance(index, slice) else self._results[index]
+        if not isinstance(index, slice):
+            return self._results[index]
+        part = Results(self._results[index])
+        part._indices = (self._indices or range(len(self)))[index]
+        return part
 
     def __eq__(self, other: object) -> bool:
         return list(self) == list(other) if isinstance(other, Results | list) else NotImplemented
 
     @cached_property
     def columns(self) -> dict[str, NDArray[Any]]:
-        """NumPy arrays, ready for pandas. `length` is -1 without a win."""
+        """NumPy arrays, ready for pandas.
+
+        `index` is the deal's place in the input. `deck` is its deck string, or empty if it has none.
+        `length` is -1 without a win.
+        """
         results = self._results
         return {
+            "index": np.array(self._indices or range(len(results)), np.int64),
+            "deck": np.array([deck_string_of(each._start) or "" for each in results], object),
             "status": np.array([each.status.value for each in results], "U10"),
             "length": np.array([-1 if each.length is None else each.length for each in results], np.int64),
             "lower_bound": np.array([each.lower_bound for each in results], np.int64),
@@ -122,15 +135,18 @@ def solve_many(
     tasks = _read_tasks(deals, keywords, {"piles": piles, "ranks": ranks, "suits": suits})
 
     results: list[Result] = []
-    # An event cannot be sent to another process, so an executor's batches run to their end.
-    job = solver if executor is None else replace(solver, cancel=None)
-    with closing(spread(job, tasks, workers=workers, executor=executor, total=len(tasks))) as batches:
-        for batch in batches:
-            results += batch
-            for result in batch:
-                report(result)
-            if executor is not None and cancel is not None and cancel.is_set():
-                break
+    # An event cannot be sent to another process, so we stop waiting for the batches there.
+    job, give_up = (solver, None) if shares_memory(executor) else (replace(solver, cancel=None), cancel)
+    batches = spread(job, tasks, workers=workers, executor=executor, total=len(tasks), give_up=give_up)
+    try:
+        with closing(batches):
+            for batch in batches:
+                results += batch
+                for result in batch:
+                    report(result)
+    except WorkersFailedError as error:
+        error.so_far = Results(results)
+        raise
     cancelled = tasks[len(results) :]
     results += [solve(start, **rules.to_dict(), time_limit=0, cancel=cancel) for start, rules in cancelled]
     return Results(results)
@@ -188,9 +204,14 @@ class _Solver:
                 results += self._solve_openings(openings, shape, rules, seat, budget)
             else:
                 results += [self._solve_one(start, rules, seat, budget) for start in starts]
-        if seat.alone or budget == self.memory_limit:
+        short = [each is not None and each.stopped_by == "memory" for each in results]
+        if budget == self.memory_limit or not any(short):
             return results
-        return [None if each and each.stopped_by == "memory" else each for each in results]
+        if not seat.alone:
+            return [None if is_short else each for each, is_short in zip(results, short, strict=True)]
+        if self.memory_limit:
+            warn_of_shortage(self.memory_limit, budget)
+        return results
 
     def _solve_openings(
         self, deals: list[Deal], shape: searches.Shape, rules: Rules, seat: Seat, budget: int

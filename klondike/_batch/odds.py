@@ -4,7 +4,9 @@ import copy
 import os
 import pickle
 import re
-from collections.abc import Callable, Generator
+import sys
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,15 +18,16 @@ from numpy.typing import NDArray
 from klondike._batch.estimate import Odds
 from klondike._batch.searches import reporter, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
-from klondike._batch.study import Outcome, open_study
-from klondike._batch.workers import Seat, check_workers
+from klondike._batch.study import Outcome, open_study, read_study
+from klondike._batch.workers import Seat, WorkersFailedError, check_workers
 from klondike._model.cards import check_shape
 from klondike._model.deal import Deal
-from klondike._model.errors import OptionError
+from klondike._model.errors import FormatError, OptionError
 from klondike._model.moves import line_length
 from klondike._model.rules import Rules
 from klondike._model.shuffles import MAX_SEED
 from klondike._model.values import flag, shown, whole_number
+from klondike._output import as_path
 from klondike._players.builtin import Player
 from klondike._players.play import play
 
@@ -65,8 +68,7 @@ def odds(
     if max_states is not None:
         max_states = whole_number("max_states", max_states, 1, MAX_COUNT)
     report = reporter(progress)
-    if not (out is None or isinstance(out, str | os.PathLike)):
-        raise OptionError(f"out must be the path of a file, not {shown(out)}")
+    out = None if out is None else as_path("out", out)
     piles, ranks, suits = check_shape(piles, ranks, suits)
     settings = Odds(
         wins=0,
@@ -86,17 +88,35 @@ def odds(
     with nullcontext() if out is None else open_study(out, settings._settings()) as study:
         if study is not None:
             with closing(study.recorded()) as recorded:
-                while verdicts := list(islice(recorded, min(_RECORDS_AT_ONCE, games - tally.odds.games))):
-                    tally.add(verdicts)
+                tally.add_all(islice(recorded, min(games, sys.maxsize)))
         if tally.odds.games:
             report(tally.odds)
         left = range(tally.odds.games, games)
-        with closing(_judge_all(_Judge(settings, player), left, workers, executor)) as batches:
-            for verdicts in batches:
-                if study is not None:
-                    study.append(verdicts)
-                tally.add(verdicts)
-                report(tally.odds)
+        try:
+            with closing(_judge_all(_Judge(settings, player), left, workers, executor)) as batches:
+                for verdicts in batches:
+                    if study is not None:
+                        study.append(verdicts)
+                    tally.add(verdicts)
+                    report(tally.odds)
+        except WorkersFailedError as error:
+            error.so_far = tally.final()
+            raise
+    return tally.final()
+
+
+def load_study(path: str | os.PathLike[str]) -> Odds:
+    """The odds in a study file, with its settings and its `columns`, ready for pandas.
+
+    Nothing is solved or written, so the study may be one that is still running.
+    """
+    with read_study(as_path("path", path)) as study, closing(study.recorded()) as recorded:
+        try:
+            settings = Odds._from_settings(study.settings)
+        except (KeyError, TypeError, OptionError) as error:
+            raise FormatError(f"{path}, line 1: the study's settings are damaged: {error}") from None
+        tally = _Tally(settings, keep=True)
+        tally.add_all(recorded)
     return tally.final()
 
 
@@ -117,15 +137,20 @@ class _Tally:
     def __init__(self, settings: Odds, keep: bool) -> None:
         self.odds = settings
         self._kept: list[dict[str, NDArray[Any]]] | None = [] if keep else None
+        self.add([])  # So that no deals make empty columns.
+
+    def add_all(self, recorded: Iterator[Outcome]) -> None:
+        while verdicts := list(islice(recorded, _RECORDS_AT_ONCE)):
+            self.add(verdicts)
 
     def add(self, verdicts: list[Outcome]) -> None:
-        outcomes, lengths, states = zip(*verdicts, strict=True)
+        outcomes, lengths, states = zip(*verdicts, strict=True) if verdicts else ((), (), ())
         if self._kept is not None:
             self._kept.append(
                 {
                     "index": self.odds.games + np.arange(len(verdicts)),
                     "outcome": np.array(outcomes, "U7"),
-                    "won": np.array(outcomes) == "win",
+                    "won": np.array(outcomes, "U7") == "win",
                     "length": np.array(lengths, np.int64),
                     "states": np.array(states, np.int64),
                 }
@@ -157,8 +182,8 @@ class _Judge:
         packs = shuffled_packs(study.seed, indices, shape)
         if self.player is not None:
             # Batches may run side by side in threads, and a player may keep notes during a game.
-            player = self.player if seat.alone else copy.deepcopy(self.player)
-            return [self._play(Deal._from_codes(pack.tobytes(), shape), player) for pack in packs]
+            player = self.player if seat == Seat(1) else copy.deepcopy(self.player)
+            return [self._play(Deal._from_codes(pack.tobytes(), shape), player, seat) for pack in packs]
         answers = search_packs(packs, shape, study.rules, seat, "any", study.max_states)
         verdicts: list[Outcome | None] = []
         for index, found in zip(indices, answers, strict=False):
@@ -168,8 +193,14 @@ class _Judge:
             )
         return verdicts
 
-    def _play(self, deal: Deal, player: Player) -> Outcome:
-        game = play(deal, player, peek=self.settings.peek, **self.settings.rules.to_dict())
+    def _play(self, deal: Deal, player: Player, seat: Seat) -> Outcome:
+        def end_if_unwanted(*_: object) -> None:
+            if seat.stopped:
+                raise CancelledError
+
+        end_if_unwanted()
+        rules = self.settings.rules.to_dict()
+        game = play(deal, player, peek=self.settings.peek, on_move=end_if_unwanted, **rules)
         return Outcome("win", line_length(game.moves), 0) if game.won else Outcome("loss", -1, 0)
 
 

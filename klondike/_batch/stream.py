@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from klondike._batch.workers import WAKE_SECONDS, Seat, start_threads
 
 Answer = TypeVar("Answer")
-Search = Callable[[threading.Event, int], Answer]  # Takes `cancel` and `memory_limit`.
+Search = Callable[[threading.Event, int | None], Answer]  # Takes `cancel` and `memory_limit`.
 
 # While one hard deal holds up the order, the other workers run this far ahead each, and no further.
 _AHEAD = 1024
@@ -60,17 +60,14 @@ class Stream:
         with self._seated(1):
             if self.cancel.is_set():
                 raise CancelledError
-            share = self._budget(self._count)
+            share = Seat(self._count).memory_share()
+            share = min(share, self._memory_limit or share)
             with suppress(MemoryError):
                 answer = search(self.cancel, share)
                 if share == self._memory_limit or getattr(answer, "stopped_by", None) != "memory":
                     return answer
         with self._seated(self._count):
-            return search(self.cancel, self._budget(1))
-
-    def _budget(self, crowd: int) -> int:
-        share = Seat(crowd).memory_share()
-        return min(share, self._memory_limit or share)
+            return search(self.cancel, self._memory_limit)
 
     @contextmanager
     def _seated(self, seats: int) -> Iterator[None]:

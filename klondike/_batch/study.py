@@ -2,12 +2,13 @@
 
 import json
 import os
-import sys
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from io import FileIO
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from klondike._batch.lock import locked
 from klondike._model.errors import FormatError, OptionError
 from klondike._model.rules import DEFAULT_RULES
 
@@ -17,7 +18,6 @@ _KIND = "klondike study"
 _LONGEST_LINE = 1 << 16
 # What a header that is older than a rule or option is taken to say of it. Add each new option here.
 _ASSUMED = {**DEFAULT_RULES.to_dict(), "player": None, "peek": False}
-_locked: set[FileIO] = set()
 
 
 class Outcome(NamedTuple):
@@ -30,10 +30,11 @@ class Study:
     """An open study file, which no one else is writing. Read all of `recorded` before the first `append`."""
 
     def __init__(self, file: FileIO, name: str, settings: dict[str, Any]) -> None:
-        self._file, self._name, self._settings = file, name, settings
+        self._file, self._name, self.settings = file, name, settings
         self._header = json.dumps({"kind": _KIND, "format": FORMAT, **settings}).encode() + b"\n"
         self._count = 0
         self._sound_bytes: int | None = 0  # Where the whole lines end, until the file is cut there.
+        self._size = os.fstat(file.fileno()).st_size
 
     def recorded(self) -> Generator[Outcome, None, None]:
         """The verdicts on deals 0, 1, 2 and so on. A last line that was cut short is left out."""
@@ -61,16 +62,11 @@ class Study:
 
     def _check_header(self, line: bytes) -> None:
         header = _read_object(line)
-        if header.get("kind") != _KIND:
-            raise FormatError(f"{self._name} exists and is not a klondike study; name another file")
-        if header.get("format") != FORMAT:
-            raise FormatError(
-                f"{self._name} has format {header.get('format')}; this release reads format {FORMAT}"
-            )
+        _check_kind(header, self._name)
         theirs = _ASSUMED | _flattened(header)
         clashes = [
             f"{name}={theirs.get(name)}, not {value}"
-            for name, value in _flattened(self._settings).items()
+            for name, value in _flattened(self.settings).items()
             if theirs.get(name) != value
         ]
         if clashes:
@@ -92,6 +88,8 @@ class Study:
             for index, (outcome, length, states) in enumerate(verdicts, self._count)
         )
         data = memoryview((self._header if self._sound_bytes == 0 else b"") + text.encode())
+        if self._file.seek(0, os.SEEK_END) != self._size:  # Where there are no locks, this is all we have.
+            raise OptionError(f"{self._name} is being written by another run")
         try:
             if self._sound_bytes is not None:
                 self._file.truncate(self._sound_bytes)
@@ -102,46 +100,44 @@ class Study:
             error.filename = self._name
             raise
         self._count += len(verdicts)
+        self._size = self._file.seek(0, os.SEEK_END)
+
+
+def is_study(path: Path) -> bool:
+    """Even one that was cut short in its header."""
+    opening = json.dumps({"kind": _KIND}).encode()[:-1]
+    with path.open("rb") as file:
+        line = file.readline(_LONGEST_LINE)
+    return opening.startswith(line[: len(opening)]) or _read_object(line).get("kind") == _KIND
+
+
+def _opened(path: Path, mode: str) -> FileIO:
+    if path.exists() and not path.is_file():
+        raise OptionError(f"{path} is not a regular file, so it cannot hold a study")
+    return FileIO(str(path), mode)
 
 
 @contextmanager
-def open_study(path: str | os.PathLike[str], settings: dict[str, Any]) -> Iterator[Study]:
-    name = os.fspath(path)
-    if os.path.exists(name) and not os.path.isfile(name):
-        raise OptionError(f"{name} is not a regular file, so it cannot hold a study")
-    with FileIO(name, "a+") as file:
-        try:
-            _lock(file)
-        except (BlockingIOError, PermissionError):
-            raise OptionError(f"{name} is being written by another run") from None
-        _locked.add(file)
-        try:
-            yield Study(file, name, settings)
-        finally:
-            _locked.remove(file)
+def open_study(path: Path, settings: dict[str, Any]) -> Iterator[Study]:
+    with _opened(path, "a+") as file, locked(file):
+        yield Study(file, str(path), settings)
 
 
-def _drop_inherited_locks() -> None:
-    """A forked worker would otherwise keep a study locked for as long as it lives."""
-    for file in _locked:
-        file.close()
+@contextmanager
+def read_study(path: Path) -> Iterator[Study]:
+    """With the settings that its own header gives, and without a lock."""
+    with _opened(path, "r") as file:
+        header = _read_object(file.readline(_LONGEST_LINE))
+        _check_kind(header, str(path))
+        settings = {name: value for name, value in header.items() if name not in ("kind", "format")}
+        yield Study(file, str(path), settings)
 
 
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_drop_inherited_locks)
-
-
-def _lock(file: FileIO) -> None:
-    """The system drops the lock when the file closes, however its process ends."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        file.seek(2**31 - 2)  # A locked byte cannot be read by others, so take one far from the start.
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+def _check_kind(header: dict[str, Any], name: str) -> None:
+    if header.get("kind") != _KIND:
+        raise FormatError(f"{name} exists and is not a klondike study; name another file")
+    if header.get("format") != FORMAT:
+        raise FormatError(f"{name} has format {header.get('format')}; this release reads format {FORMAT}")
 
 
 def _read_object(line: bytes) -> dict[str, Any]:

@@ -1,21 +1,30 @@
-"""Where batches run: in the caller, on threads or processes of our own, or on the caller's executor."""
+"""What batches know of the place where they run, and the crew that runs them on an executor."""
 
-import os
-import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from klondike._model.errors import OptionError
+from klondike._model.errors import KlondikeError, OptionError
 from klondike._model.values import shown, whole_number
 from klondike._solve.memory import available_memory
 
 MAX_WORKERS = 4096
 WAKE_SECONDS = 0.1  # How long a wait lasts: on Windows, Ctrl-C does not end one.
-_IDLE_SECONDS = 10  # Then a process of ours ends by itself, so that a killed caller leaves none behind.
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+Timed = tuple[list[Any], float]  # A batch's answers, and the seconds that they took.
+
+
+class WorkersFailedError(KlondikeError, BrokenProcessPool):
+    """The work cannot go on. `so_far` is what the call would have returned for the deals that were done."""
+
+    so_far: Any = None
 
 
 def core_count() -> int:
@@ -25,12 +34,21 @@ def core_count() -> int:
     return int(cpu_count())
 
 
+def check_workers(workers: int | None, executor: Any) -> int | None:
+    if not (executor is None or hasattr(executor, "submit")):
+        raise OptionError(
+            f"executor must be a concurrent.futures.Executor or a Dask client, not {shown(executor)}"
+        )
+    return None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+
+
 @dataclass(frozen=True)
 class Seat:
     """What a batch knows of the place where it runs."""
 
     crowd: int | None  # How many batches share the machine's memory. None is one for each of its cores.
     stop: threading.Event | None = None  # Set when nobody waits for the answer any more.
+    most_memory: int | None = None  # What the worker's own limit leaves for this batch.
 
     @property
     def alone(self) -> bool:
@@ -41,7 +59,52 @@ class Seat:
         return self.stop is not None and self.stop.is_set()
 
     def memory_share(self) -> int:
-        return max(1, available_memory() // (self.crowd or core_count()))
+        share = available_memory() // (self.crowd or core_count())
+        return max(1, share if self.most_memory is None else min(share, self.most_memory))
+
+
+# A job answers each item of a batch. None means that memory ran short, and is not for a seat that is alone.
+Job = Callable[[list[Item], Seat], list[Answer | None]]
+
+
+def timed(job: Job[Item, Answer], batch: list[Item], seat: Seat) -> Timed:
+    started = time.perf_counter()
+    return job(batch, seat), time.perf_counter() - started
+
+
+class Crew:
+    """An executor, and what it takes to keep it busy."""
+
+    depth = 2  # Batches handed over for each worker.
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError)  # No fault of the job's.
+
+    def __init__(self, executor: Executor, seat: Seat, count: int, batch_seconds: float = 0.05) -> None:
+        self.executor, self.seat, self.count = executor, seat, count
+        self.batch_seconds = batch_seconds  # Long enough to hide the cost of handing a batch over.
+
+    def submit(self, job: Job[Item, Answer], batch: list[Item], seat: Seat) -> Future[Timed]:
+        """A batch that the executor will not take is lost, as one is whose worker dies."""
+        try:
+            return self._submit(job, batch, seat)
+        except (RuntimeError, OSError) as error:  # It is broken or shut, or gets no thread or process.
+            refused: Future[Timed] = Future()
+            refused.set_exception(BrokenExecutor(str(error)))
+            return refused
+
+    def _submit(self, job: Job[Item, Answer], batch: list[Item], seat: Seat) -> Future[Timed]:
+        return self.executor.submit(timed, job, batch, seat)
+
+    def result(self, future: Future[Timed]) -> Timed:
+        return future.result()
+
+    def look_around(self) -> None:
+        """Called at each wake, to bring `count` up to date, or to raise if waiting is in vain."""
+
+    def dismiss(self, unwanted: Iterable[Future[Timed]]) -> None:
+        if self.seat.stop is not None:
+            self.seat.stop.set()
+        for future in unwanted:
+            future.cancel()
 
 
 @contextmanager
@@ -61,63 +124,3 @@ def start_threads(count: int) -> Iterator[tuple[Executor | None, int]]:
             yield pool, count
             return
     yield None, 1
-
-
-@dataclass(frozen=True)
-class Crew:
-    executor: Executor | None  # None works in the calling thread.
-    seat: Seat
-    size: Callable[[], int] = field(default=lambda: 1)  # A cluster may grow and shrink.
-    batch_seconds: float = 0.05  # Long enough to hide the cost of handing a batch over.
-
-
-def check_workers(workers: int | None, executor: Any) -> int | None:
-    if not (executor is None or hasattr(executor, "submit")):
-        raise OptionError(
-            f"executor must be a concurrent.futures.Executor or a Dask client, not {shown(executor)}"
-        )
-    return None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
-
-
-@contextmanager
-def hire(workers: int | None, executor: Any, holds_gil: bool) -> Iterator[Crew]:
-    """Searches release the GIL, so threads serve them. Work that holds it gets processes."""
-    if executor is not None:
-        yield _borrow(workers, executor)
-        return
-    count = workers or core_count()
-    if count == 1:
-        yield Crew(None, Seat(1))
-    elif holds_gil:
-        # Unlike the standard pool, loky sends classes defined in a notebook, and needs no main guard.
-        from loky import ProcessPoolExecutor
-
-        processes = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_leave_ctrl_c_to_the_caller)
-        try:
-            yield Crew(processes, Seat(count), lambda: count)
-        finally:
-            processes.shutdown(kill_workers=True)
-    else:
-        stop = threading.Event()
-        with ThreadPoolExecutor(count, "klondike") as threads:
-            try:
-                yield Crew(threads, Seat(count, stop), lambda: count)
-            finally:
-                stop.set()
-
-
-def _leave_ctrl_c_to_the_caller() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _borrow(workers: int | None, executor: Any) -> Crew:
-    if hasattr(executor, "get_executor"):
-        # Dask runs a lost worker's batches again elsewhere.
-        return Crew(
-            executor.get_executor(pure=False),
-            Seat(None),
-            lambda: workers or sum(executor.nthreads().values()) or 1,
-            batch_seconds=0.5,
-        )
-    count = workers or getattr(executor, "_max_workers", None) or os.cpu_count() or 1
-    return Crew(executor, Seat(None), lambda: count, batch_seconds=0.2)

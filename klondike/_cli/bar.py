@@ -21,10 +21,10 @@ def progress_bar(total: int, title: str) -> Iterator[Callable[[int, str], None]]
         "{task.fields[rate]}",
         TimeRemainingColumn(compact=True),
         "left  {task.fields[note]}",
-        console=Console(stderr=True),
+        console=Console(stderr=True, soft_wrap=True),
         transient=True,
         expand=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),  # Lines for the same terminal go above the bar.
     ) as bar:
         task = bar.add_task(title, total=total, rate="", note="")
 

@@ -1,6 +1,7 @@
 """The options that say where many deals are worked on."""
 
 import argparse
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -31,6 +32,8 @@ def worker_keywords(args: argparse.Namespace) -> Iterator[dict[str, Any]]:
         ) from None
     if not args.scheduler.strip():
         raise OptionError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    # Dask logs a traceback for each request that a lost cluster leaves open. We report the loss once.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     connect: Any = Client
     try:
         get_address_host_port(args.scheduler)  # A client that is given a malformed one hangs as it closes.

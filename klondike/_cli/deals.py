@@ -4,7 +4,6 @@ import argparse
 import csv
 import json
 import sys
-from contextlib import nullcontext
 from typing import Any
 
 from klondike import OptionError, WinnableDeal, winnable_deals
@@ -53,21 +52,26 @@ def run(args: argparse.Namespace) -> int:
     count, *others = {args.number, args.count} - {None} or {_DEFAULT_COUNT}
     if others:
         raise OptionError(f"asked for both {args.number} and {args.count} deals")
-    # On a terminal the deals themselves show the progress, and a bar would write over them.
-    bar = nullcontext() if sys.stdout.isatty() else progress_bar(count, "")
-    with worker_keywords(args) as workers, bar as update:
+    done = 0
+    with worker_keywords(args) as workers, progress_bar(count, "") as update:
         keywords = rule_keywords(args) | shape_keywords(args) | workers
-        deals = winnable_deals(count, seed=args.seed, grade=args.grade, **keywords)
+        deals = winnable_deals(
+            count,
+            seed=args.seed,
+            grade=args.grade,
+            progress=lambda tried: update(done, f"{tried:,} tried"),
+            **keywords,
+        )
         rows = csv.DictWriter(sys.stdout, _CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
         if args.format == "csv":
             rows.writeheader()
-        for done, found in enumerate(deals, 1):
+        for found in deals:
             record = _record(found)
             if args.format == "csv":
                 shape = {"cards": " ".join(found.deal.cards), "piles": found.deal.piles}
                 rows.writerow(record | record["rules"] | shape)
             else:
                 print(json.dumps(record))
-            if update is not None:
-                update(done, "")
+            sys.stdout.flush()
+            done += 1
     return ANSWERED

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable
 
 from klondike import KlondikeError
@@ -33,8 +34,15 @@ def guarded(program: str, command: Callable[[], int]) -> int:
     sys.stdout = sys.stdout or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()  # The classic console prints escape codes unless told not to.
+    # No command multiplies matrices, and NumPy's BLAS aborts where the system refuses it a thread a core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        with stop_on_sigterm(INTERRUPTED):
+        with stop_on_sigterm(INTERRUPTED), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain(message, program)
             status = _reporting_errors(program, command)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -63,8 +71,10 @@ def _reporting_errors(program: str, command: Callable[[], int]) -> int:
         return stop.code or ANSWERED
     except KlondikeError as error:
         complain(error, program)
-    except MemoryError:
-        complain("out of memory", program)
+        if isinstance(error, RuntimeError):  # The workers failed, and not the input.
+            return LEFT_UNKNOWN
+    except MemoryError as error:
+        complain(str(error) or "out of memory", program)
         return LEFT_UNKNOWN
     except OSError as error:
         if _is_closed_pipe(error):

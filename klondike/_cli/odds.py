@@ -2,7 +2,8 @@
 
 import argparse
 import json
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,15 @@ from typing import Any
 from klondike import FairPlayer, Odds, OptionError, Player, Rules, TreePlayer, odds
 from klondike._batch import comparison
 from klondike._batch.odds import DEFAULT_MAX_STATES
+from klondike._batch.study import is_study
 from klondike._cli.bar import progress_bar
+from klondike._cli.chart import Chart
 from klondike._cli.cluster import add_worker_options, worker_keywords
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN, complain
 from klondike._cli.options import add_rule_options, add_shape_options, integer, rule_keywords, shape_keywords
 from klondike._model.cards import check_shape
 from klondike._model.values import whole_number
+from klondike._output import Output
 
 _COMPARED = ("draw", "piles", "ranks", "suits", "passes", "depth")
 
@@ -59,7 +63,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     whole_number("games", args.games, 1)
     cells = _cells(args)
-    figure = None if args.plot is None else _figure_for(args.plot)
+    _check_files(args, cells)
+    chart = None if args.plot is None else Chart(args.plot)
     studies: list[Odds] = []
     try:
         with worker_keywords(args) as workers:
@@ -72,9 +77,8 @@ def run(args: argparse.Namespace) -> int:
             if studies[-1].games < args.games or len(studies) < len(cells):
                 advice = "; the same command resumes" if args.out else ""
                 complain(f"stopped early, so this is the estimate so far{advice}")
-    if figure is not None:
-        comparison.draw(figure, studies)
-        figure.savefig(args.plot)
+    if chart is not None:
+        chart.write(studies)
     return LEFT_UNKNOWN if any(study.unknown for study in studies) else ANSWERED
 
 
@@ -101,20 +105,24 @@ def _player(args: argparse.Namespace) -> Player | None:
     return TreePlayer(args.depth) if hasattr(args, "depth") else TreePlayer()
 
 
-def _figure_for(path: Path) -> Any:
-    """Find out now, not after hours of work, whether the chart can be drawn."""
-    figure = comparison.new_figure()
-    if path.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-        raise OptionError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise OptionError(f"cannot draw {path}: there is no folder {path.parent}")
-    return figure
+def _study_file(args: argparse.Namespace, name: str) -> Path | None:
+    out: Path | None = args.out
+    return out.parent / f"{out.stem}-{name}{out.suffix}" if out and name else out
+
+
+def _check_files(args: argparse.Namespace, cells: Iterable[str]) -> None:
+    """A later study's file is refused now, not after the work on the earlier ones."""
+    for name in cells:
+        if (out := _study_file(args, name)) is not None:
+            if args.plot is not None and os.path.realpath(out) == os.path.realpath(args.plot):
+                raise OptionError(f"--out and --plot both name {out}; the chart would replace the study")
+            if name:
+                Output(out, "a klondike study", is_study)
 
 
 def _study(args: argparse.Namespace, name: str, keywords: dict[str, Any], studies: list[Odds]) -> None:
     """Run one study, keeping its latest odds at the end of `studies`."""
     place = len(studies)
-    out = args.out.parent / f"{args.out.stem}-{name}{args.out.suffix}" if args.out and name else args.out
     with progress_bar(args.games, name) as update:
 
         def progress(so_far: Odds) -> None:
@@ -125,7 +133,7 @@ def _study(args: argparse.Namespace, name: str, keywords: dict[str, Any], studie
             args.games,
             seed=args.seed,
             peek=args.peek,
-            out=out,
+            out=_study_file(args, name),
             progress=progress,
             max_states=args.max_states,
             **keywords,

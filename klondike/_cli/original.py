@@ -115,8 +115,6 @@ def _answer(start: Deal | Position, options: Options) -> None:
 
 
 def _answer_file(path: str, options: Options) -> int:
-    if path[:1] in ("/", "-") and not os.path.exists(path):
-        raise OptionError(f"{shown(path)} is neither an option nor a file; /? lists the options")
     status = ANSWERED
     with open(path, "rb") as file:
         for record in Reader(file_text(file)):
@@ -133,6 +131,9 @@ def _run(argv: Sequence[str]) -> int:
     if "HELP" in options.switches:
         print(USAGE)
         return ANSWERED
+    for kind, text in options.sources:
+        if kind == "FILE" and text[:1] in ("/", "-") and not os.path.exists(text):
+            raise OptionError(f"{shown(text)} is neither an option nor a file; /? lists the options")
     if not options.sources:
         raise OptionError("give a deal: /DECK, /GAME or a file; /? lists the options")
     if len(options.sources) > 1:

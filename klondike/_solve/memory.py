@@ -1,13 +1,14 @@
 """How much more memory this process can take before the system would kill it or start to swap."""
 
-import os
-import sys
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-# For each version of Linux's control groups: the folder, and its limit, its use and its droppable cache.
-_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file")
-_CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
+# For each version of Linux's control groups: the folder, its limit, its use, and the prefix of its totals.
+_CGROUP_V2 = ("sys/fs/cgroup", "memory.max", "memory.current", "")
+_CGROUP_V1 = ("sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_")
+# The page cache counts as used, but the kernel takes it all back before it kills anything.
+_CACHE = ("active_file", "inactive_file")
 
 
 def available_memory() -> int:
@@ -15,24 +16,28 @@ def available_memory() -> int:
     return max(1, int(0.85 * min((_machine_memory(), *container_memory(Path("/"))))))
 
 
-def _field(path: Path, name: str) -> int:
-    words = path.read_text().split()
-    return int(words[words.index(name) + 1])
+def warn_of_shortage(asked: int, given: int) -> None:
+    """A search stopped short of the limit that its caller set."""
+    warnings.warn(
+        f"memory_limit allows {asked / 2**20:,.0f} MiB, but the search stopped at {given / 2**20:,.0f} MiB, "
+        "which is all that the system could spare",
+        RuntimeWarning,
+        stacklevel=4,
+    )
+
+
+def _numbers(path: Path) -> dict[str, int]:
+    """From lines that start with a name and a number."""
+    return {name: int(number) for name, number, *_ in map(str.split, path.read_text().splitlines())}
 
 
 def _machine_memory() -> int:
-    if sys.platform == "win32":
-        import ctypes
+    try:  # Importing psutil takes as long as many a search.
+        return _numbers(Path("/proc/meminfo"))["MemAvailable:"] * 1024
+    except (OSError, ValueError, KeyError):
+        import psutil  # type: ignore[import-untyped]
 
-        # MEMORYSTATUSEX as eight 64-bit words: its own size comes first, and the free physical memory third.
-        status = (ctypes.c_uint64 * 8)(64)
-        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
-        return int(status[2])
-    try:
-        return _field(Path("/proc/meminfo"), "MemAvailable:") * 1024
-    except (OSError, ValueError):
-        # macOS counts its caches as used, so half of the whole is the better guess.
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+        return int(psutil.virtual_memory().available)
 
 
 def container_memory(root: Path) -> Iterator[int]:
@@ -45,11 +50,12 @@ def container_memory(root: Path) -> Iterator[int]:
         _, controllers, group = membership.split(":", 2)
         if controllers and "memory" not in controllers.split(","):
             continue
-        mount, limit, usage, cache = _CGROUP_V1 if controllers else _CGROUP_V2
+        mount, limit, usage, prefix = _CGROUP_V1 if controllers else _CGROUP_V2
         own = Path(group.lstrip("/"))
         for folder in (root / mount / part for part in (own, *own.parents)):
             try:
-                used = int((folder / usage).read_text()) - _field(folder / "memory.stat", cache)
-                yield int((folder / limit).read_text()) - used
+                room = int((folder / limit).read_text()) - int((folder / usage).read_text())
+                stats = _numbers(folder / "memory.stat")
+                yield room + sum(stats.get(prefix + name, 0) for name in _CACHE)
             except (OSError, ValueError):  # No such group is mounted here, or its limit is "max".
                 continue

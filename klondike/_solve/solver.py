@@ -7,7 +7,7 @@ from time import perf_counter
 
 from klondike import _late
 from klondike._core import engine_for
-from klondike._core.shared.constants import MODES, STOP_ALLOCATION
+from klondike._core.shared.constants import MODES, STOP_ALLOCATION, STOPS
 from klondike._model.deal import Deal
 from klondike._model.errors import OptionError
 from klondike._model.game import What
@@ -141,7 +141,7 @@ def _run(
     search: Search, most_bytes: int, deadline: float, cancel: _late.Event | None, report: _Reporter | None
 ) -> str | None:
     """Advance the search to its end, or until the clock or the caller stops it."""
-    now = perf_counter()
+    now, asked = perf_counter(), most_bytes
     memory_check = now + _SLICE / 2  # Asking the system takes longer than an easy deal.
     while True:
         if cancel is not None and cancel.is_set():
@@ -159,5 +159,9 @@ def _run(
         if report is not None:
             report()
         if ended:
+            if most_bytes < asked and STOPS[search.best()[3]] == "memory":
+                from klondike._solve.memory import warn_of_shortage
+
+                warn_of_shortage(asked, most_bytes)
             return None
         now = perf_counter()
