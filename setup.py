@@ -16,13 +16,12 @@ from setuptools.command.build_ext import build_ext
 SANITIZERS = os.environ.get("KLONDIKE_CHECKED")
 QUICK = bool(os.environ.get("KLONDIKE_QUICK"))
 KIND = f"checked-{SANITIZERS.replace(',', '-')}" if SANITIZERS else "quick" if QUICK else "release"
-MSVC = sys.platform == "win32"
+LINKING = [f"-fsanitize={SANITIZERS}"] if SANITIZERS else []
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 # What the compiler builds for, which an emulator or a cross-build makes other than this machine.
 TARGET = os.environ.get("ARCHFLAGS") or sysconfig.get_platform()
 TWO_ENGINES = TARGET.endswith(("x86_64", "amd64")) and "arm64" not in TARGET and not QUICK
-HARDWARE_FLAGS = ["/arch:AVX2"] if MSVC else ["-mpopcnt", "-mbmi", "-mbmi2", "-mavx2"]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -33,38 +32,41 @@ DIRECTIVES = {
     "auto_pickle": False,
     "wraparound": False,
     "cdivision": True,
+    # No module has a variable that changes after its import, and a search belongs to one thread at a time.
+    "freethreading_compatible": True,
 }
 
 
-def extension(name: str, flags: list[str] | None = None) -> Extension:
+def compiler_flags(compiler: str, hardware_bits: bool) -> list[str]:
+    """The compiler decides, and not the system: Windows has MinGW too."""
+    if compiler == "msvc":
+        return ["/Od"] if QUICK else ["/arch:AVX2"] if hardware_bits else []
+    flags = ["-O0", "-g0", "-w", "-pipe"] if QUICK else ["-O3", "-g0", "-Wno-unused-function"]
+    if SANITIZERS:
+        flags = ["-O1", "-g1", "-Wno-unused-function", "-fno-wrapv", "-fno-sanitize-recover=all", *LINKING]
+    if sys.platform == "win32" and sys.maxsize > 2**32:
+        flags.append("-DMS_WIN64=")  # Some releases of Python define it only for MSVC.
+    if hardware_bits:
+        # On Windows, GCC spills AVX registers to a stack that is not aligned for them (its bug 54412).
+        flags += ["-mpopcnt", "-mbmi", "-mbmi2", *([] if sys.platform == "win32" else ["-mavx2"])]
+    return flags
+
+
+def extension(name: str) -> Extension:
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
     if not TWO_ENGINES:
         macros.append(("KLONDIKE_PORTABLE_ONLY", "1"))
-    compiling = [] if MSVC else ["-O3", "-g0", "-Wno-unused-function"]
-    linking = []
     if QUICK or SANITIZERS:
         macros.append(("KLONDIKE_ASSERTIONS", "1"))
-    if QUICK:
-        compiling = ["/Od"] if MSVC else ["-O0", "-g0", "-w", "-pipe"]
     if SANITIZERS:
         macros.append(("KLONDIKE_CHECKED", "1"))
-        linking = [f"-fsanitize={SANITIZERS}"]
-        compiling = [
-            "-O1",
-            "-g1",
-            "-Wno-unused-function",
-            "-fno-wrapv",
-            "-fno-sanitize-recover=all",
-            *linking,
-        ]
     return Extension(
         f"klondike._core.{name}",
         [f"klondike/_core/{name.replace('.', '/')}.pyx"],
         include_dirs=["csrc"],
         depends=glob("csrc/*.h"),
         define_macros=macros,
-        extra_compile_args=compiling + (flags or []),
-        extra_link_args=linking,
+        extra_link_args=LINKING,
         py_limited_api=STABLE_ABI,
     )
 
@@ -84,6 +86,8 @@ class BuildCore(build_ext):
         sources = {module.name: module.sources for module in translated}
         for module in self.extensions:
             module.sources = sources[module.name]
+            hardware_bits = module.name.endswith(".hardware")
+            module.extra_compile_args = compiler_flags(self.compiler.compiler_type, hardware_bits)
         super().build_extensions()
         self.force = True  # Copy every module into the tree, where a newer one may be of another kind.
 
@@ -91,7 +95,7 @@ class BuildCore(build_ext):
 # The slowest to compile come first.
 extensions: list[Extension] = [
     extension("tuned.portable"),
-    *([extension("tuned.hardware", HARDWARE_FLAGS)] if TWO_ENGINES else []),
+    *([extension("tuned.hardware")] if TWO_ENGINES else []),
     extension("general.face"),
     extension("players.lookahead"),
     extension("dealer"),

@@ -12,7 +12,7 @@
 static inline int kl_popcount(uint64_t x) {
 #if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
     return __builtin_popcountll(x);
-#elif defined(_MSC_VER) && defined(__AVX2__)
+#elif defined(_M_X64) && defined(__AVX2__)
     return (int)__popcnt64(x);
 #else
     x -= (x >> 1) & 0x5555555555555555ULL;
@@ -23,7 +23,20 @@ static inline int kl_popcount(uint64_t x) {
 }
 
 /* The indices of the lowest and highest set bits. x must not be zero. */
-#if defined(_MSC_VER)
+#if defined(_MSC_VER) && !defined(_WIN64) /* Its 64-bit scans exist only on 64-bit processors. */
+static inline int kl_lowest(uint64_t x) {
+    unsigned long index;
+    if (_BitScanForward(&index, (uint32_t)x)) return (int)index;
+    _BitScanForward(&index, (uint32_t)(x >> 32));
+    return 32 + (int)index;
+}
+static inline int kl_highest(uint64_t x) {
+    unsigned long index;
+    if (_BitScanReverse(&index, (uint32_t)(x >> 32))) return 32 + (int)index;
+    _BitScanReverse(&index, (uint32_t)x);
+    return (int)index;
+}
+#elif defined(_MSC_VER)
 static inline int kl_lowest(uint64_t x) {
     unsigned long index;
     _BitScanForward64(&index, x);

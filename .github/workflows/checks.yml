@@ -18,5 +18,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The last is the default, and the first is for the step free_threads.
+          python-version: |
+            3.14t
+            3.11
       - run: bash .ci/run

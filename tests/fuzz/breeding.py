@@ -97,7 +97,9 @@ def kinds_of_move(start, line):
 def sequences(start, line):
     """Each four moves that begin with one of the rare kinds, and each two."""
     kinds = list(kinds_of_move(start, line))
-    rare = [i for i, (source, goes_home, _) in enumerate(kinds) if source in ("base", "home") and not goes_home]
+    rare = [
+        i for i, (source, goes_home, _) in enumerate(kinds) if source in ("base", "home") and not goes_home
+    ]
     return {*pairwise(kinds), *(tuple(kinds[i : i + 4]) for i in rare)}
 
 
