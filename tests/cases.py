@@ -19,8 +19,8 @@ class Method(NamedTuple):
     off: int
 
 
-def off(*names):
-    return sum(tuned_engine.SWITCHES[name] for name in names)
+def off(*names, engine=tuned_engine):
+    return sum(engine.SWITCHES[name] for name in names)
 
 
 # A beam finds the best win of most small packs by itself, which would hide a proof that loses wins.
@@ -34,6 +34,8 @@ METHODS = {
     "ladder": Method(TunedSearch, "any", off("size_thresholds", "probes")),
     "ladder and probes": Method(TunedSearch, "any", off("size_thresholds")),
     "general": Method(general.Search, "any", 0),
+    "general windows": Method(general.Search, "any", off("head_start", "ladder", engine=general)),
+    "general ladder": Method(general.Search, "any", off("head_start", "windows", engine=general)),
 }
 
 

@@ -1,28 +1,36 @@
 """The search that prunes nothing against the plain game, and the general engine against that search."""
 
+import random
 import struct
 from collections import deque
 
 import pytest
 from cases import (
+    METHODS,
     MODES,
     TRAPS,
     Case,
     answer_of,
     check_answer,
     check_line,
+    lopsided_case,
     random_cases,
+    random_rules,
     run,
     unpruned,
 )
 
-from klondike import Deal, Rules
+from klondike import Deal, Position, Rules
+from klondike._core import TunedSearch
 from klondike._core.general import face as general
+from klondike._model.cards import card_code, pack
 from klondike._model.mechanics import after, legal_moves
+from klondike._model.refutation import refutes
 from klondike._solve.encoding import opening_header
 
 SWITCHES = list(general.SWITCHES.values())
-RELAXED_GAMES_FIRST = general.SWITCHES["head_start"]
+EASIER_GAMES_FIRST = general.SWITCHES["head_start"]
+VERDICTS = [method.off for method in METHODS.values() if method.engine is general.Search]
 HARD = Case(Deal.shuffled(1, piles=12, ranks=16, suits=8), Rules(3))
 
 
@@ -75,9 +83,114 @@ def test_every_mode_and_switch_agrees_with_the_unpruned_search():
     for number, case in enumerate(random_cases(500, max_cards=15)):
         lengths.append(unpruned(case))
         for mode in MODES:
-            for off in (0, RELAXED_GAMES_FIRST, SWITCHES[number % len(SWITCHES)]):
+            for off in (0, EASIER_GAMES_FIRST, SWITCHES[number % len(SWITCHES)]):
                 check_answer(case, mode, run(search, case, mode, off=off), lengths[-1])
     assert 50 < lengths.count(None) < 450
+
+
+def endings(count):
+    """Cards must often come back, and part of the talon is in the waste."""
+    for seed in range(count):
+        start, rules = lopsided_case(seed)
+        stock = seed % (len(start.stock) + 1)
+        yield Case(start._replace(stock=start.stock[:stock], waste=start.stock[stock:]), rules)
+
+
+def test_shortest_endings_agree_with_the_tuned_engine():
+    search, tuned = general.Search(), TunedSearch()
+    for case in endings(400):
+        assert run(search, case, off=general.SWITCHES["stages"]).length == run(tuned, case).length, case
+
+
+def test_the_verdict_agrees_with_the_tuned_one_on_endings():
+    search, tuned = general.Search(), TunedSearch()
+    for case in endings(1500):
+        won = run(tuned, case, "any").length is not None
+        for off in VERDICTS:
+            assert (run(search, case, "any", off=off).length is not None) == won, (case, off)
+
+
+def test_the_verdict_agrees_with_the_tuned_one_on_larger_packs():
+    search, tuned, rng = general.Search(), TunedSearch(), random.Random(0)
+    for seed in range(300):
+        case = Case(Deal.shuffled(seed, piles=rng.randint(4, 6), ranks=rng.randint(6, 8)), random_rules(rng))
+        answer = run(search, case, "any", off=VERDICTS[seed % len(VERDICTS)])
+        check_line(case, answer)
+        assert (answer.length is None) == (run(tuned, case, "any").length is None), case
+
+
+def test_the_verdict_agrees_with_the_best_first_search_on_many_suits():
+    search, rng, wins = general.Search(), random.Random(0), 0
+    for seed in range(200):
+        rules = Rules(worry_back=seed % 2, deck_in_hand=True) if seed % 3 else random_rules(rng)
+        cards = rng.sample(pack(4, 6), 24)
+        case = Case(Position([cards[:5], cards[5:10], cards[10:15]], [4] * 3, cards[15:], [], [0] * 6), rules)
+        truth = run(search, case, off=general.SWITCHES["stages"], max_states=5000)
+        answer = run(search, case, "any")
+        check_line(case, answer)
+        assert truth.stop or (answer.length is None) == (truth.length is None), case
+        wins += answer.length is not None
+    assert 20 < wins < 180
+
+
+def strict_game_is_lost(case, cards):
+    search = general.StrictSearch(case.encoded(), 0, 0, 0)
+    search.begin(bytes(card_code(card, case.start.ranks) for card in cards), 10**6)
+    assert search.advance(60)
+    return search.best()[0]
+
+
+def test_the_game_of_a_strict_set_agrees_with_the_plain_checker():
+    rng, losses = random.Random(0), 0
+    for case in [*endings(500), *random_cases(200, max_cards=24)]:
+        position = case.game().position
+        cards = pack(position.ranks, position.suits)
+        cards = rng.sample(cards, min(len(cards), rng.randint(8, 16)))
+        lost = strict_game_is_lost(case, cards)
+        assert lost == refutes(position, cards), (case, cards)
+        losses += lost
+    assert losses > 30
+
+
+def test_a_strict_card_with_no_strict_child_may_have_to_come_back():
+    position = Position(
+        [["5S"], ["AD", "5H", "3D", "4D", "4S"]], [0, 4], ["2D", "5C", "5D"], [], [4, 0, 3, 4]
+    )
+    cards = [card for card in pack(5, 4) if card not in ("2C", "2D", "4D", "AS", "2S", "2H")]
+    assert not strict_game_is_lost(Case(position, Rules()), cards) and not refutes(position, cards)
+
+
+@pytest.mark.parametrize("shape", [(7, 14, 4), (7, 20, 4), (10, 13, 6)])
+def test_large_packs_are_decided(shape):
+    search, sizes = general.Search(), dict(zip(("piles", "ranks", "suits"), shape, strict=True))
+    cases = [Case(Deal.shuffled(7, index=i, **sizes), Rules(deck_in_hand=True)) for i in range(30)]
+    answers = [run(search, case, "any", max_states=100_000) for case in cases]
+    assert sum(answer.status == "unknown" for answer in answers) <= 1
+    for case, answer in zip(cases[:5], answers, strict=False):
+        check_line(case, answer)
+
+
+def test_each_switch_changes_the_search():
+    search = general.Search()
+    small = [(Deal.shuffled(seed, piles=4, ranks=5), "minimal") for seed in range(8)]
+    runs = [*small, *((Deal.shuffled(seed), "any") for seed in range(8))]
+
+    def states(off):
+        return [
+            run(search, Case(deal, Rules(3)), mode, off=off, max_states=3000).states for deal, mode in runs
+        ]
+
+    for name, off in general.SWITCHES.items():
+        assert any(states(base ^ off) != states(base) for base in (0, EASIER_GAMES_FIRST)), name
+
+
+def test_states_and_steps_can_be_printed(capfd):
+    deal = Deal.from_cards("3C AC 2D 2C AD 3D", 2)
+    general.show_first_steps(Case(deal, Rules(2)).encoded())
+    printed = capfd.readouterr().err
+    assert "pile 2 from the top, 1 face down: 2D 1C\n" in printed
+    assert "step: 0 draws 2D to pile 1\n" in printed
+    assert "spot after 2D lands, 1C home from the tableau," in printed
 
 
 def test_limits_leave_a_true_answer_on_every_shape():

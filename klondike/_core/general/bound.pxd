@@ -4,9 +4,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from klondike._core.general.key cimport Layout
-from klondike._core.shared.board cimport (
-    MAX_CARDS, MAX_PILES, MAX_SUITS, NO_CARD, UNLIMITED, Board, cards_home,
-)
+from klondike._core.shared.board cimport MAX_CARDS, MAX_PILES, MAX_SUITS, NO_CARD, Board, cards_home
 
 
 cdef struct Bounds:
@@ -67,11 +65,3 @@ cdef inline int moves_needed(const Bounds* bounds, const Layout* layout, const B
 
 cdef inline int cards_to_free(const Board* board) noexcept nogil:
     return board.talon_size + count_face_down(board)
-
-
-cdef inline int trouble(const Bounds* bounds, const Board* start, const Board* board) noexcept nogil:
-    """Orders the search for a first win, lowest first, and proves nothing."""
-    cdef int total = 2 * count_face_down(board) + 2 * count_blockers(bounds, board)
-    if board.recycles != UNLIMITED:
-        total += (board.waste + (board.talon_size + 1) * (start.recycles - board.recycles)) // board.draw
-    return total

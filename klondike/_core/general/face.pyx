@@ -2,13 +2,20 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from klondike._core.general.engine cimport ENDED, Engine, free_memory, trace_farthest
+from klondike._core.general.engine cimport ENDED, Engine, forget_states, trace_farthest
+from klondike._core.general.key cimport Key, Layout, make_layout
 from klondike._core.general.search cimport begin_search, run_search
-from klondike._core.general.store cimport shrink_store
+from klondike._core.general.show cimport show_board, show_scene, show_step, show_visited
+from klondike._core.general.steps cimport Steps, list_steps
 from klondike._core.general.switches cimport switches_by_name
+from klondike._core.general.verdict.free_steps cimport visit_steps
+from klondike._core.general.verdict.settle cimport settle
+from klondike._core.general.verdict.spot cimport MAX_DEEDS, Deed, Scene, set_first_scene
+from klondike._core.general.verdict.variant cimport Variant
+from klondike._core.general.verdict.verdict cimport real_game
 from klondike._core.shared.board cimport MAX_MOVES, Board, Move, apply_move, legal_moves, load_board
 from klondike._core.shared.contract cimport Answer
-from klondike._core.shared.memory cimport Budget
+from klondike._core.shared.memory cimport Budget, free_buffer
 from klondike._core.shared.platform cimport now
 
 
@@ -31,31 +38,33 @@ cdef inline void begin_engine(
 
 
 cdef inline Budget* budget_of(Engine* engine) noexcept nogil:
-    return &engine.store.budget
+    return &engine.account.budget
 
 
 cdef inline Answer answer_of(const Engine* engine) noexcept nogil:
-    return Answer(engine.status, engine.length, engine.lower_bound, engine.stop, engine.states)
+    cdef const Account* account = &engine.account
+    return Answer(engine.status, engine.length, engine.lower_bound, account.stop, account.states)
 
 
 cdef bytes line_of(Engine* engine):
     trace_farthest(engine)
-    if engine.line == NULL:
-        return b""
-    return (<char*>engine.line)[:engine.line_size * sizeof(Move)]
+    return engine.line.moves.data[:engine.line.size * sizeof(Move)] if engine.line.size else b""
 
 
 cdef inline void release_engine(Engine* engine) noexcept nogil:
     trace_farthest(engine)
     engine.stage = ENDED
-    shrink_store(&engine.store, 0)
+    forget_states(engine, 0)
 
 
 cdef inline void free_engine(Engine* engine) noexcept nogil:
-    free_memory(engine)
+    forget_states(engine, 0)
+    free_buffer(&engine.line.budget, &engine.line.moves)
 
 
 include "../shared/face.pxi"
+
+include "strict.pxi"
 
 SWITCHES = switches_by_name()
 
@@ -79,3 +88,26 @@ def count_leaves(bytes start, int depth):
     cdef Board board
     load_board(&board, start)
     return leaves_below(&board, depth)
+
+
+def show_first_steps(bytes start):
+    """Print a position and its steps to standard error: those that count moves, then the verdict's."""
+    cdef Board board
+    cdef Layout layout
+    cdef Key key
+    cdef Steps steps
+    cdef Deed deeds[MAX_DEEDS]
+    cdef Scene at
+    cdef int i
+    load_board(&board, start)
+    make_layout(&layout, &board, &key)
+    show_board(&board)
+    list_steps(&steps, &layout, &board, 0, False)
+    for i in range(steps.count):
+        show_step(&board, steps.steps[i])
+    cdef Variant game = real_game(&layout, 0)
+    set_first_scene(&at, &game, deeds)
+    settle(&at)
+    show_scene(&at)
+    at.deed_count = 0
+    visit_steps(&at, show_visited, NULL)

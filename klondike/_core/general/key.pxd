@@ -6,6 +6,7 @@ from libc.string cimport memset
 from klondike._core.shared.board cimport (
     HOME, MAX_CARDS, MAX_PILES, MAX_SUITS, NO_CARD, Board, Move, add_to_pile, rank_of, suit_of,
 )
+from klondike._core.shared.platform cimport CHECKING, check
 
 
 cdef enum:
@@ -31,6 +32,7 @@ cdef struct Layout:
     uint8_t suit[MAX_CARDS]
     uint8_t locked_count[MAX_PILES]
     uint8_t locked[MAX_PILES][MAX_CARDS]  # From the bottom.
+    uint8_t pile[MAX_CARDS]  # For a locked card.
 
 
 cdef inline int place_of(const Key* key, unsigned card) noexcept nogil:
@@ -67,7 +69,7 @@ cdef inline void make_layout(Layout* layout, const Board* start, Key* key) noexc
         card = start.top[pile]
         for depth in range(start.size[pile] - 1, -1, -1):
             if depth < layout.locked_count[pile]:
-                layout.locked[pile][depth] = card
+                layout.locked[pile][depth], layout.pile[card] = card, pile
             else:
                 set_place(key, card, ON_PARENT + (layout.suit[start.under[card]] >> 1))
             card = start.under[card]
@@ -118,3 +120,27 @@ cdef inline void unpack_key(const Layout* layout, const Key* key, Board* board) 
             else:
                 continue
             add_to_pile(board, pile_of[card], card)
+
+
+cdef inline void check_board(const Board* board) noexcept nogil:
+    cdef uint8_t places[MAX_CARDS]
+    cdef int card, pile, depth, place, under
+    if not CHECKING:
+        return
+    for card in range(board.ranks * board.suits):
+        places[card] = rank_of(board, card) < board.home[suit_of(board, card)]
+    for place in range(board.talon_size):
+        places[board.talon[place]] += 1
+    for pile in range(board.piles):
+        card = board.top[pile]
+        for depth in range(board.size[pile] - 1, -1, -1):
+            places[card] += 1
+            under = board.under[card]
+            if depth > board.face_down[pile]:
+                check(rank_of(board, under) == rank_of(board, card) + 1, "a run descends")
+                check((suit_of(board, under) ^ suit_of(board, card)) & 1, "a run alternates in colour")
+            card = under
+        check(card == NO_CARD, "a pile has its size")
+    for card in range(board.ranks * board.suits):
+        check(places[card] == 1, "each card is in one place")
+    check(board.waste <= board.talon_size, "the waste is part of the talon")

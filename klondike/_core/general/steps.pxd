@@ -1,4 +1,4 @@
-"""The steps that the general engine tries: legal moves, less those that some shortest win does without.
+"""The steps where moves count: legal moves, less those that some shortest win does without.
 
 A card's *parents* are the cards it can lie on, and a pile's *head* is its lowest face-up card.
 """
@@ -100,12 +100,12 @@ cdef inline bint reached_before_recycling(const Board* board, int waste) noexcep
     return waste == board.talon_size or (waste >= board.waste and (waste - board.waste) % board.draw == 0)
 
 
-cdef inline bint add_talon_steps(Steps* out, Step step, int off, bint free_draws) noexcept nogil:
+cdef inline bint add_talon_steps(Steps* out, Step step, int off) noexcept nogil:
     """Draws affect nothing but the talon, so they can wait until a card of it is played.
 
     A second lap reaches nothing new, and the first arrival at a card costs the fewest draws and passes.
-    Taking a card early is harmless only where it shifts no later draw: in hand, or at draw 1, where the
-    draws that reach it must also be free or none.
+    Taking a card early is harmless only where it shifts no later draw: in hand, or on top of the waste at
+    draw 1.
     """
     cdef const Board* board = out.board
     cdef int place, card
@@ -121,7 +121,7 @@ cdef inline bint add_talon_steps(Steps* out, Step step, int off, bint free_draws
     while True:
         if step.waste and not (recycled and reached_before_recycling(board, step.waste)):
             card = board.talon[step.waste - 1]
-            if add_home_step(out, step, card, may_force and (free_draws or step.draws == 0)):
+            if add_home_step(out, step, card, may_force and step.draws == 0):
                 return True
             add_tableau_steps(out, step, card)
         if step.waste == board.talon_size:
@@ -134,12 +134,22 @@ cdef inline bint add_talon_steps(Steps* out, Step step, int off, bint free_draws
 
 
 cdef inline void add_run_steps(Steps* out, Step step, int pile, int off) noexcept nogil:
-    """Part of a run moves only to let the card beneath it go home.
+    """Part of a run moves only to let the card beneath it go home, in the same step.
 
-    Such a move only changes which of several like parents is bare. Follow a winning line without them,
-    and count the cards that lie on another parent than in that line, less the cycles that they form.
-    A skipped move raises the count by at most one. A new card never does, if it is put where it closes
-    a cycle. Uncovering a parent that must go home costs one move, and lowers the count by one in that way.
+    A *crossing* is a move of a card from one parent to another. It changes only which twin is bare. Take a
+    shortest win W, and play a line V that copies W's other moves. At each point the two positions differ
+    only in which twin the children of each kind lie on. For each kind, a permutation p of its face-up cards
+    takes the child of x in W, or its lack of one, to p(x) in V. Let d be the fewest swaps that make up p.
+
+    - W crosses. V waits, and saves a move. p gains one swap, so d rises by at most 1.
+    - A child lands on x in W. It lands on p(x) in V, which is bare too. p stays, as when a child leaves.
+    - A new card of the kind turns up or lands. p fixes it, and d stays.
+    - A bare x goes home in W. In V, p(x) is bare. If x is bare too, nothing need move; otherwise V crosses
+      the child of x to p(x). Either way x can be cut out of its cycle of p, which lowers d by 1 if p(x) is
+      not x. So V's one extra move is paid for by a fall in d.
+
+    Each d starts at 0 and is never negative. So V crosses no more often than W, and only to send a card home.
+    A run that moves in V may carry other cards than in W, but it is still a run, and costs one move.
     """
     cdef const Board* board = out.board
     cdef int _, piles, card = board.top[pile]
@@ -171,9 +181,8 @@ cdef inline void add_plain_steps(Steps* out, Step still) noexcept nogil:
 
 
 cdef inline void list_steps(
-    Steps* out, const Layout* layout, const Board* board, int off, bint one_parent, bint free_draws
+    Steps* out, const Layout* layout, const Board* board, int off, bint one_parent
 ) noexcept nogil:
-    """With `free_draws`, the waste can be brought to any place at no cost that matters."""
     cdef Step still = Step(0, board.waste, board.recycles, Move(NO_CARD, 0), Move(NO_CARD, 0))
     cdef int pile, suit, card
     if off & OFF_STEPS:
@@ -186,7 +195,7 @@ cdef inline void list_steps(
     for pile in range(board.piles):
         if board.size[pile] and add_home_step(out, still, board.top[pile], not off & OFF_SAFE):
             return
-    if add_talon_steps(out, still, off, free_draws):
+    if add_talon_steps(out, still, off):
         return
     for pile in range(board.piles):
         add_run_steps(out, still, pile, off)
@@ -198,7 +207,8 @@ cdef inline void list_steps(
         if board.home[suit] and (off & OFF_SAFE or not is_safe(out, card)):
             add_tableau_steps(out, still, card)
 
-    # Moving a pile's last run gains nothing but a space, so it can wait until a king needs that one.
+    # Moving a pile's last run gains nothing but a space, so it can wait until a king needs that one. Until
+    # then the run serves as well where it is, and the parent that it would take stays bare.
     if off & OFF_SPACES or (out.king_waits and not out.spaces):
         for pile in range(board.piles):
             if board.size[pile] and not board.face_down[pile]:

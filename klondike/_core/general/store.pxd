@@ -1,14 +1,14 @@
 """The states that the general engine has met, and the order in which it expands them."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from klondike._core.general.key cimport Key, without_arrangement
 from klondike._core.general.pool cimport Pool, grow_pool, item_at, link_at, shrink
 from klondike._core.shared.board cimport MAX_CARDS
-from klondike._core.shared.contract cimport NOT_STOPPED, Stop
+from klondike._core.shared.contract cimport NOT_STOPPED, STOP_STATES, Stop
 from klondike._core.shared.memory cimport Budget
-from klondike._core.shared.platform cimport mix
+from klondike._core.shared.platform cimport check, mix
 
 
 cdef enum:
@@ -28,8 +28,15 @@ cdef struct Node:
     uint8_t superseded  # A cheaper way to the same state was found.
 
 
-cdef struct Store:
+cdef struct Account:
+    # What the stores of one search have taken, and the limit that stopped them.
     Budget budget
+    int64_t states, max_states
+    Stop stop
+
+
+cdef struct Store:
+    Account* account
     int key_words
     bint merge_arrangements
 
@@ -56,13 +63,24 @@ cdef inline void read_key(const Store* store, const Node* node, Key* key) noexce
 
 
 cdef inline void shrink_store(Store* store, int chunks) noexcept nogil:
-    shrink(&store.nodes, chunks, &store.budget)
-    shrink(&store.buckets, chunks, &store.budget)
-    shrink(&store.stacks, chunks, &store.budget)
+    if store.account == NULL:
+        return
+    shrink(&store.nodes, chunks, &store.account.budget)
+    shrink(&store.buckets, chunks, &store.account.budget)
+    shrink(&store.stacks, chunks, &store.account.budget)
 
 
-cdef inline Stop clear_store(Store* store, int key_words, int layers, bint merge_arrangements) noexcept nogil:
-    """Forget every state, but keep the memory."""
+cdef inline bint has_grown(Store* store, Pool* pool, uint64_t items) noexcept nogil:
+    if store.account.stop == NOT_STOPPED:
+        store.account.stop = grow_pool(pool, items, &store.account.budget)
+    return store.account.stop == NOT_STOPPED
+
+
+cdef inline bint clear_store(
+    Store* store, Account* account, int key_words, int layers, bint merge_arrangements
+) noexcept nogil:
+    """Forget every state, but keep the memory. Say whether the store can be used."""
+    store.account = account
     if key_words != store.key_words:
         shrink_store(store, 0)
     store.key_words, store.layers, store.merge_arrangements = key_words, layers, merge_arrangements
@@ -71,12 +89,12 @@ cdef inline Stop clear_store(Store* store, int key_words, int layers, bint merge
     store.node_count, store.bucket_count, store.bucket_mask = 1, FIRST_BUCKETS, 2 * FIRST_BUCKETS - 1
     store.stack_count = store.waiting = store.turn = 0
     memset(store.layer_size, 0, layers * sizeof(uint32_t))
-    cdef Stop stop = grow_pool(&store.buckets, FIRST_BUCKETS, &store.budget)
     cdef int bucket
-    if stop == NOT_STOPPED:
-        for bucket in range(FIRST_BUCKETS):
-            link_at(&store.buckets, bucket)[0] = NO_NODE
-    return stop
+    if not has_grown(store, &store.buckets, FIRST_BUCKETS):
+        return False
+    for bucket in range(FIRST_BUCKETS):
+        link_at(&store.buckets, bucket)[0] = NO_NODE
+    return True
 
 
 cdef inline uint32_t hash_key(const Store* store, const Key* key) noexcept nogil:
@@ -134,18 +152,20 @@ cdef inline void split_bucket(Store* store) noexcept nogil:
         index = following
 
 
-cdef inline Stop add_node(
+cdef inline bint add_node(
     Store* store, const Key* key, uint32_t hash, uint32_t parent, uint32_t cost, int layer, uint32_t score
 ) noexcept nogil:
-    """Store a state and make it wait for its turn."""
+    """Store a state and make it wait for its turn, unless a limit stops the account."""
     cdef uint64_t stack = <uint64_t>score * store.layers + layer
-    cdef Stop stop = grow_pool(&store.nodes, store.node_count + 1, &store.budget)
-    if stop == NOT_STOPPED:
-        stop = grow_pool(&store.buckets, store.node_count + 1, &store.budget)
-    if stop == NOT_STOPPED:
-        stop = grow_pool(&store.stacks, stack + 1, &store.budget)
-    if stop != NOT_STOPPED:
-        return stop
+    check(0 <= layer < store.layers, "a state has a layer")
+    if 0 < store.account.max_states <= store.account.states:
+        store.account.stop = STOP_STATES
+    if not (
+        has_grown(store, &store.nodes, store.node_count + 1)
+        and has_grown(store, &store.buckets, store.node_count + 1)
+        and has_grown(store, &store.stacks, stack + 1)
+    ):
+        return False
     while store.stack_count <= stack:
         link_at(&store.stacks, store.stack_count)[0] = NO_NODE
         store.stack_count += 1
@@ -162,10 +182,11 @@ cdef inline Stop add_node(
     store.waiting += 1
 
     store.node_count += 1
+    store.account.states += 1
     put_in_bucket(store, index)
     if store.node_count > store.bucket_count:
         split_bucket(store)
-    return NOT_STOPPED
+    return True
 
 
 cdef inline uint32_t take_next(Store* store, uint32_t* score) noexcept nogil:
@@ -186,3 +207,12 @@ cdef inline uint32_t take_next(Store* store, uint32_t* score) noexcept nogil:
     store.layer_size[layer] -= 1
     store.waiting -= 1
     return index
+
+
+cdef inline uint32_t link_forwards(Store* store, uint32_t last) noexcept nogil:
+    """Link the expanded nodes that lead to `last` by `next_waiting`, and return the first."""
+    cdef uint32_t first = last
+    while node_at(store, first).parent != NO_NODE:
+        node_at(store, node_at(store, first).parent).next_waiting = first
+        first = node_at(store, first).parent
+    return first

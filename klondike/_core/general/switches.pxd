@@ -2,16 +2,18 @@
 
 
 cdef enum:
-    OFF_STEPS = 1  # Try every legal move singly. Every other pruning but the bound goes with it.
+    OFF_STEPS = 1  # Try every legal move singly, best first. Every other pruning but the bound goes with it.
     OFF_SAFE = 2
     OFF_PARTIAL_RUNS = 4
     OFF_SPACES = 8
-    OFF_MERGE_ARRANGEMENTS = 16
-    OFF_MERGE_WASTES = 32
-    OFF_BOUND = 64
-    OFF_STAGES = 128  # Go straight to the best-first search, in every mode.
-    OFF_RELAXED = 256
-    OFF_HEAD_START = 512  # Try the relaxed games first, or small packs would never come to them.
+    OFF_MERGE_WASTES = 16
+    OFF_BOUND = 32
+    OFF_STAGES = 64  # Go straight to the best-first search, in every mode.
+    OFF_EAGER_HOME = 128
+    OFF_FREE_LANDINGS = 256
+    OFF_WINDOWS = 512
+    OFF_LADDER = 1024
+    OFF_HEAD_START = 2048  # Try the easier games first, or small packs would never come to them.
 
 
 cdef inline dict switches_by_name():
@@ -20,10 +22,12 @@ cdef inline dict switches_by_name():
         "safe": OFF_SAFE,
         "partial_runs": OFF_PARTIAL_RUNS,
         "spaces": OFF_SPACES,
-        "merge_arrangements": OFF_MERGE_ARRANGEMENTS,
         "merge_wastes": OFF_MERGE_WASTES,
         "bound": OFF_BOUND,
         "stages": OFF_STAGES,
-        "relaxed": OFF_RELAXED,
+        "eager_home": OFF_EAGER_HOME,
+        "free_landings": OFF_FREE_LANDINGS,
+        "windows": OFF_WINDOWS,
+        "ladder": OFF_LADDER,
         "head_start": OFF_HEAD_START,
     }

@@ -1,0 +1,1 @@
+"""Is there a win, in a game of any shape."""

@@ -1,0 +1,201 @@
+"""The steps of the verdict: a *main* move, with a least preparation that allows it.
+
+A main move takes a card from the tableau to its foundation, or moves a head or a drawn card. Every other move
+only prepares: a card from the hand lands or goes home, or a card comes back. Take a win with the fewest main
+moves, and of all that it does before the first, keep only what that move needs: the cards beneath it on its
+foundation, and then, from the lowest kind up, one arrival for each place that lacks. Those can be made
+highest first, so that parents arrive before children. So can the rest, after the main move, and that ends in
+the same position. One step therefore leads to a spot that wins with fewer main moves.
+"""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from klondike._core.general.switches cimport OFF_MERGE_WASTES, OFF_SPACES
+from klondike._core.general.verdict.settle cimport settle
+from klondike._core.general.verdict.spot cimport (
+    LANDS, ONE_LANDS, Scene, arrive, bring_back, hand_of, head_card, in_talon, is_home, is_loose, landed,
+    leave_talon, next_for_home, note, prove_landed, send_home, set_landed, unlock,
+)
+from klondike._core.general.verdict.variant cimport (
+    CARD_SLOTS, Cards, Variant, card_for, code_for, has, kind_of, of_kind, parent_kind, toggle,
+)
+from klondike._core.shared.board cimport MAX_CARDS, UNLIMITED, Board
+from klondike._core.shared.platform cimport lowest
+
+ctypedef bint (*Visitor)(void* context, const Scene* scene) noexcept nogil
+
+
+cdef struct Lister:
+    # Each function here says whether the visitor has asked to stop.
+    Visitor visit
+    void* context
+    int card  # Of the main move.
+    bint homeward
+
+
+cdef inline bint finish(Lister* lister, Scene* at) noexcept nogil:
+    """The main move has already taken the room that it needs. What it frees comes too late to prepare it."""
+    if lister.homeward:
+        at.room[kind_of(lister.card)] += not in_talon(at, lister.card)
+        send_home(at, lister.card)
+    else:
+        note(at, lister.card, LANDS)
+        if has(&at.heads, lister.card):
+            unlock(at, lister.card)
+        else:
+            leave_talon(at, lister.card)
+            at.room[kind_of(lister.card)] += 1
+    settle(at)
+    return lister.visit(lister.context, at)
+
+
+cdef inline bint prepare(Lister* lister, Scene* at, int first_kind) noexcept nogil:
+    """Make good each room that is below zero, in every way."""
+    cdef const Variant* game = at.game
+    cdef Scene other
+    cdef int kind, card, twins
+    for kind in range(first_kind, game.spaces):
+        while at.room[kind] < 0:
+            twins = of_kind(&game.strict, kind) if game.worry_back else 0
+            while twins:
+                card = 8 * (kind >> 1) + lowest(twins)
+                twins &= twins - 1
+                if is_home(at, card):
+                    other = at[0]
+                    bring_back(&other, card)
+                    if prepare(lister, &other, kind):
+                        return True
+            if not hand_of(at, kind):
+                return False
+            note(at, 8 * (kind >> 1) + (kind & 1), ONE_LANDS)
+            set_landed(at, kind, landed(at, kind) + 1)
+            arrive(at, kind, 1)
+    return at.room[game.spaces] >= 0 and finish(lister, at)
+
+
+cdef inline bint try_move(Lister* lister, const Scene* before, int card, bint homeward) noexcept nogil:
+    """A card of the talon or the tableau lands, or one of the tableau goes home."""
+    cdef Scene at = before[0]
+    cdef int kind = kind_of(card) if homeward else parent_kind(at.game, kind_of(card))
+    lister.card, lister.homeward = card, homeward
+    if homeward and in_talon(&at, card):
+        prove_landed(&at, card)
+    at.room[kind] -= 1
+    return prepare(lister, &at, kind)
+
+
+cdef inline void merge_waste(Scene* at, int talon_size) noexcept nogil:
+    """With passes unlimited, a waste that a fresh pass comes to reaches the same cards as an empty one."""
+    if at.spot.recycles == UNLIMITED and not at.game.off & OFF_MERGE_WASTES:
+        if at.spot.waste == talon_size or at.spot.waste % at.game.layout.start.draw == 0:
+            at.spot.waste = 0
+
+
+cdef struct Reach:
+    # The drawn cards that can be played next, and for each the waste beneath it and the recycles then left.
+    Cards cards
+    int talon_size
+    uint8_t waste[CARD_SLOTS]
+    uint8_t recycles[CARD_SLOTS]
+
+
+cdef inline void find_reach(const Scene* at, Reach* reach) noexcept nogil:
+    """Draws wait until a card is played, and the first arrival at a card leaves the most passes.
+
+    At draw 1, no line need draw past a safe card: taking it shifts no later draw.
+    """
+    cdef const Board* start = &at.game.layout.start
+    cdef uint8_t talon[MAX_CARDS]
+    cdef int place, card, size = 0, waste = at.spot.waste, recycles = at.spot.recycles
+    cdef bint recycled = False
+    for place in range(at.game.drawn):
+        talon[size] = card_for(at.game.layout, start.talon[place])
+        size += in_talon(at, talon[size])
+    memset(&reach.cards, 0, sizeof(Cards))
+    reach.talon_size = size
+    while True:
+        if waste and not has(&reach.cards, talon[waste - 1]):
+            card = talon[waste - 1]
+            toggle(&reach.cards, card)
+            reach.waste[card], reach.recycles[card] = waste - 1, recycles
+            if start.draw == 1 and has(&at.safe, card):
+                return
+        if waste == size:
+            if recycled or recycles == 0:
+                return
+            recycled, waste = True, 0
+            recycles -= recycles != UNLIMITED
+        waste = min(waste + start.draw, size)
+
+
+cdef inline void draw_to(Scene* at, const Reach* reach, int card) noexcept nogil:
+    at.spot.waste, at.spot.recycles = reach.waste[card], reach.recycles[card]
+    merge_waste(at, reach.talon_size - 1)
+    if reach.talon_size == 1:
+        at.spot.recycles = 0
+
+
+cdef inline bint try_suit(Lister* lister, const Scene* before, const Reach* reach, int suit) noexcept nogil:
+    """Main moves to a foundation, over any cards from the hand that must go there first."""
+    cdef Scene at = before[0]
+    cdef int card = next_for_home(&at, suit)
+    while card >= 0 and in_talon(&at, card) and has(&at.game.hand, card):
+        if landed(&at, kind_of(card)):
+            if try_move(lister, &at, card, True):
+                return True
+            # It is no better off as the twin that stayed in hand: that one can land in the place it leaves.
+            if at.room[kind_of(card)]:
+                return False
+        send_home(&at, card)
+        card = next_for_home(&at, suit)
+    if card >= 0 and has(&reach.cards, card):
+        draw_to(&at, reach, card)
+        lister.card, lister.homeward = card, True
+        return finish(lister, &at)
+    if card >= 0 and (has(&at.heads, card) or (has(&at.game.strict, card) and is_loose(&at, card))):
+        return try_move(lister, &at, card, True)
+    return False
+
+
+cdef inline bint spaces_may_lack(const Scene* at) noexcept nogil:
+    """Whether there are fewer spaces than kings that could land before a card turns up or goes home.
+
+    Moving a pile's last locked card gains nothing but a space. Until then it is like a preparation that no
+    main move needs, and can wait.
+    """
+    cdef const Variant* game = at.game
+    cdef int card, kings = -landed(at, game.spaces - 1) - landed(at, game.spaces - 2)
+    for card in range(8 * game.ranks - 8, 8 * game.ranks):
+        if has(&at.heads, card):
+            kings += at.spot.locked[game.layout.pile[code_for(game.layout, card)]] > 1
+        elif has(&game.strict, card):
+            kings += in_talon(at, card) or (game.worry_back and is_home(at, card))
+    return kings > at.room[game.spaces]
+
+
+cdef inline void visit_steps(const Scene* at, Visitor visit, void* context) noexcept nogil:
+    """Show the visitor where each step from a settled scene leads, until it says to stop."""
+    cdef const Variant* game = at.game
+    cdef Lister lister = Lister(visit, context, 0, False)
+    cdef Reach reach
+    cdef Scene drawn
+    cdef int suit, pile, place, card
+    cdef bint bases_move = game.off & OFF_SPACES or spaces_may_lack(at)
+    find_reach(at, &reach)
+    for place in range(game.drawn):
+        card = card_for(game.layout, game.layout.start.talon[place])
+        if has(&reach.cards, card) and not has(&at.safe, card):
+            drawn = at[0]
+            draw_to(&drawn, &reach, card)
+            if try_move(&lister, &drawn, card, False):
+                return
+    for pile in range(game.layout.start.piles):
+        if at.spot.locked[pile] > 1 or (
+            at.spot.locked[pile] and bases_move and head_card(at, pile) >> 3 < game.ranks - 1
+        ):
+            if try_move(&lister, at, head_card(at, pile), False):
+                return
+    for suit in range(game.layout.start.suits):
+        if try_suit(&lister, at, &reach, suit):
+            return

@@ -1,0 +1,117 @@
+"""The check of a reason for a loss: an easier game, played out in every way with no pruning at all.
+
+Only the *strict* cards need a place. Any other is *lifted* once nothing lies on it in the pile where it
+started, and then counts for ever both as home and as a bare parent. The whole talon is in hand, cards may
+come back, and a child may cross freely between its parents. Every real line is a line of this game, under
+any rules, so if this game is lost then the deal is. docs/losses.md has more.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from klondike._model.cards import Card, card_of, pack
+from klondike._model.position import Position
+
+# A set is refused if its states, times the cards of the pack, are more than this: a second or two of work.
+MOST_WORK = 1_000_000
+
+
+class State(NamedTuple):
+    """Where the strict cards are. The rest of them are in the talon."""
+
+    locked: frozenset[Card]  # In the pile where they started: face down, or its lowest face-up card.
+    loose: frozenset[Card]  # On a parent, or kings in a space.
+    home: frozenset[Card]
+
+
+class Piles(NamedTuple):
+    heads: frozenset[Card]  # The top strict card of each pile that has one.
+    buried: dict[Card, Card]  # Each card beneath a head, strict or not, and that head.
+    lifted: frozenset[Card]
+    spaces: int  # Piles with no head.
+
+
+class EasierGame:
+    def __init__(self, position: Position, strict: Iterable[Card]) -> None:
+        """Every card of `position` must be known."""
+        self.position, self.pack = position, pack(position.ranks, position.suits)
+        self.strict = frozenset(strict)
+        self.columns = [
+            [card for card in column[: hidden + 1] if card]
+            for column, hidden in zip(position.tableau, position.face_down, strict=True)
+        ]
+        locked = self.strict.intersection(card for column in self.columns for card in column)
+        self.start = State(
+            locked,
+            self.strict.intersection(card for column in position.tableau for card in column) - locked,
+            frozenset(card for card in self.strict if card.rank <= position.foundations[card.suit]),
+        )
+        self._piles: dict[frozenset[Card], Piles] = {}
+
+    def piles(self, locked: frozenset[Card]) -> Piles:
+        if locked not in self._piles:
+            heads, buried = set(), {}
+            for column in self.columns:
+                depth = max((i for i, card in enumerate(column) if card in locked), default=None)
+                if depth is not None:
+                    heads.add(column[depth])
+                    buried.update(dict.fromkeys(column[:depth], column[depth]))
+            lifted = frozenset(self.pack) - self.strict - buried.keys()
+            self._piles[locked] = Piles(frozenset(heads), buried, lifted, len(self.columns) - len(heads))
+        return self._piles[locked]
+
+    def rooms(self, state: State) -> list[int]:
+        """At `kind(card)`, how many of it and its twins are bare. At the end, how many piles are empty."""
+        piles = self.piles(state.locked)
+        room = [0] * (2 * self.position.ranks) + [piles.spaces]
+        for card in (*piles.heads, *piles.lifted, *state.loose):
+            room[kind(card)] += 1
+        for card in state.loose:
+            room[self.parent_kind(card)] -= 1
+        return room
+
+    def parent_kind(self, card: Card) -> int:
+        return -1 if card.rank == self.position.ranks else 2 * card.rank + 1 - card.suit % 2
+
+    def successors(self, state: State) -> Iterator[State]:
+        locked, loose, home = state
+        piles, room = self.piles(locked), self.rooms(state)
+        for suit in range(self.position.suits):
+            cards = [card_of(rank + 1, suit) for rank in range(self.position.ranks)]
+            top = next((card for card in reversed(cards) if card in home), None)
+            if top and room[self.parent_kind(top)]:
+                yield State(locked, loose | {top}, home - {top})
+            card = next((card for card in cards if card not in home and card not in piles.lifted), None)
+            if card and card not in piles.buried and (room[kind(card)] or card not in locked | loose):
+                yield State(locked - {card}, loose - {card}, home | {card})
+        # In a fixed order, and the heads last, so that a search that takes the last first soon finds a win.
+        for card in (*sorted(self.strict - locked - loose - home), *sorted(piles.heads)):
+            if room[self.parent_kind(card)]:
+                yield State(locked - {card}, loose | {card}, home)
+
+    def states_if_lost(self, interrupted: Callable[[], object] = lambda: False) -> set[State] | None:
+        """Every state of the game. None if one of them is a win, or they are too many, or on interruption."""
+        seen, waiting = {self.start}, [self.start]
+        while waiting:
+            state = waiting.pop()
+            if not state.locked or len(seen) * len(self.pack) > MOST_WORK or interrupted():
+                return None
+            for following in self.successors(state):
+                if following not in seen:
+                    seen.add(following)
+                    waiting.append(following)
+        return seen
+
+
+def kind(card: Card) -> int:
+    """Twins share a kind."""
+    return 2 * (card.rank - 1) + card.suit % 2
+
+
+def refutes(position: Position, cards: Iterable[Card]) -> bool:
+    """Whether these cards prove the position lost."""
+    strict = set(cards)
+    in_pack = strict.issubset(pack(position.ranks, position.suits))
+    return in_pack and EasierGame(position, strict).states_if_lost() is not None
