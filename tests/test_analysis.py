@@ -101,7 +101,7 @@ def test_the_records_pickle_and_turn_into_json():
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(klondike.OptionError, match="takes a Game"):
+    with pytest.raises(klondike.OptionError, match="must be a Game"):
         review(Deal.shuffled(1))
     with pytest.raises(klondike.OptionError, match="max_states"):
         grade(Deal.shuffled(0, piles=1, ranks=1, suits=1), max_states=0)

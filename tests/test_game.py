@@ -125,7 +125,7 @@ def test_minimalklondike_leaves_out_turns_and_run_lengths():
         ("3C banana", MoveError, "'BANANA'.* not a move"),
         ("DR0", MoveError, "not a move"),
         ("HB I", MoveError, "not a move"),
-        (7, MoveError, "expected a Move"),
+        (7, MoveError, "must be a Move"),
         (Move("move", "AC", 2, "foundation"), IllegalMoveError, "do not lie that way"),
         (Move("move", "AH", 7, "foundation"), IllegalMoveError, "AH is not free to move"),
     ],

@@ -40,7 +40,9 @@ def read_deals(
     """
     is_path = isinstance(path_or_file, str | os.PathLike)
     if not is_path and not hasattr(path_or_file, "read"):
-        raise FormatError(f"read_deals takes a path or an open file, not {shown(path_or_file)}")
+        raise FormatError(f"path_or_file must be a path or an open file, not {shown(path_or_file)}")
+    if not (on_error is None or callable(on_error)):
+        raise FormatError(f"on_error must be a function that takes an error, not {shown(on_error)}")
     source: Any = path_or_file
     with open(source, "rb") if is_path else nullcontext(source) as file:
         name = file.name if isinstance(getattr(file, "name", None), str) else None

@@ -150,7 +150,7 @@ class Game:
             for each in MoveReader(self._playable, self._rules, self._last_move()).moves(move):
                 self._play(each)
         else:
-            raise MoveError(f"expected a Move, text such as 'DR2 W7', or a list of them, not {shown(move)}")
+            raise MoveError(f"move must be a Move, text like 'DR2 W7', or a list of moves, not {shown(move)}")
 
     def _last_move(self) -> Move | None:
         return self._moves[-1] if self._moves else None

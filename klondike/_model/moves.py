@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from klondike._model.cards import MAX_CARDS, MAX_PILES, SUIT_LETTERS, Card
 from klondike._model.errors import MoveError
@@ -124,3 +124,8 @@ def compact_line(moves: Iterable[Move]) -> str:
 def line_length(moves: Iterable[Move]) -> int:
     """Card moves plus draws. A turn of the waste is free."""
     return sum(move.kind != "recycle" for move in moves)
+
+
+def check_moves(moves: object) -> None:
+    if not (isinstance(moves, Collection) and all(isinstance(move, Move) for move in moves)):
+        raise MoveError(f"moves must be a list of Move, such as Game.legal_moves() gives, not {shown(moves)}")

@@ -20,7 +20,7 @@ from klondike._model.cards import (
     stacks_on,
 )
 from klondike._model.errors import CardError, FormatError, OptionError
-from klondike._model.moves import Move
+from klondike._model.moves import Move, check_moves
 from klondike._model.public import public
 from klondike._model.rules import Rules
 from klondike._model.values import Frozen, counted, shown, whole_number
@@ -155,6 +155,7 @@ class Position(Frozen):
         """The board as text, and under it `moves`, numbered. docs/playing.md lists the display settings."""
         from klondike._render.text import TextView
 
+        check_moves(moves or ())
         view = TextView(**display)
         return view.board(self) + (f"\n\n{view.moves(moves)}" if moves else "")
 

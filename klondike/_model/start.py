@@ -90,5 +90,5 @@ def _read(what: object) -> Deal | Position:
     elif hasattr(what, "__fspath__"):
         advice = "; read_deals(path) reads a file"
     raise FormatError(
-        f"expected a deck string, board text, Deal, Position or Game, not {shown(what)}{advice}"
+        f"what must be a deck string, board text, Deal, Position or Game, not {shown(what)}{advice}"
     )

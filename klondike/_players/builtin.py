@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from klondike._core.players.lookahead import MAX_DEPTH
-from klondike._model.moves import Move
+from klondike._model.errors import OptionError
+from klondike._model.moves import Move, check_moves
 from klondike._model.position import Position
 from klondike._model.public import public
-from klondike._model.values import Frozen, whole_number
+from klondike._model.values import Frozen, shown, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Scores
 from klondike._players.sketch import first_move, sketch_of
 
@@ -20,6 +21,12 @@ class Player(Protocol):
 
     def choose(self, position: Position, moves: Sequence[Move], /) -> Move | None:
         """One of `moves`, which are all that are legal, or None to resign."""
+
+
+def _check_choice(position: object, moves: object) -> None:
+    if not isinstance(position, Position):
+        raise OptionError(f"position must be a Position, such as Game.visible, not {shown(position)}")
+    check_moves(moves)
 
 
 @public
@@ -36,6 +43,7 @@ class TreePlayer(Frozen):
         self.__dict__["depth"] = whole_number("depth", depth, 1, MAX_DEPTH)
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
+        _check_choice(position, moves)
         core, sketch = sketch_of(position)
         step = core.tree_step(sketch, self.depth, self._naive)
         return None if step is None else first_move(step, position, moves)
@@ -66,6 +74,7 @@ class FairPlayer(Frozen):
         )
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
+        _check_choice(position, moves)
         core, sketch = sketch_of(position, blind=True)
         step = Advisor(core, self.samples, self.seed, self._scores).step(sketch, is_all_seen(position))
         return None if step is None else first_move(step, position, moves)

@@ -86,7 +86,7 @@ def review(
     """Find the move of `game.history` that threw a win away. The limits are for the whole review."""
     limits = Limits(max_states, time_limit, memory_limit, cancel)
     if not isinstance(game, Game):
-        raise OptionError(f"review takes a Game, with the moves that were played, not {shown(game)}")
+        raise OptionError(f"game must be a Game, with the moves that were played, not {shown(game)}")
     positions = _positions(game)
 
     # A win from one position is a win from each before it, by way of the moves played. So the positions up

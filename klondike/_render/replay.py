@@ -31,8 +31,7 @@ def replay_html(
     """A page that replays `moves` from `what`, with buttons to step and play, and a slider."""
     start, resolved = resolve_known(what, **rules)
     game = Game(start, **resolved.to_dict())
-    for move in [moves] if isinstance(moves, str) else moves:
-        game.push(move)
+    game.push(moves)
     line, won = game.history, game.is_won
 
     game = Game(game.start)
