@@ -36,9 +36,12 @@ if TYPE_CHECKING:
     from klondike._players.play import PlayRecord, play
     from klondike._players.review import Review, review
     from klondike._render.replay import replay_html
+    from klondike._solve.certificate import Reason, explain
 
 # Names whose modules are imported on first use, to keep `import klondike` quick.
 _LAZY = {
+    "Reason": "klondike._solve.certificate",
+    "explain": "klondike._solve.certificate",
     "game_widget": "klondike._interactive.widget",
     "Grade": "klondike._players.grade",
     "grade": "klondike._players.grade",
@@ -91,6 +94,7 @@ __all__ = [
     "PlayRecord",
     "Player",
     "Position",
+    "Reason",
     "Result",
     "Results",
     "Review",
@@ -99,6 +103,7 @@ __all__ = [
     "TreePlayer",
     "UnknownCardError",
     "WinnableDeal",
+    "explain",
     "game_widget",
     "grade",
     "hint",

@@ -134,10 +134,10 @@ def test_the_verdict_agrees_with_the_best_first_search_on_many_suits():
 
 
 def strict_game_is_lost(case, cards):
-    search = general.StrictSearch(case.encoded(), 0, 0, 0)
-    search.begin(bytes(card_code(card, case.start.ranks) for card in cards), 10**6)
+    search = general.StrictSearch(case.encoded())
+    search.begin(bytes(card_code(card, case.start.ranks) for card in cards), 0, 0)
     assert search.advance(60)
-    return search.best()[0]
+    return answer_of(search).status == "impossible"
 
 
 def test_the_game_of_a_strict_set_agrees_with_the_plain_checker():

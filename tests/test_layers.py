@@ -20,7 +20,7 @@ BELOW = {
     "_output": "_model",
     "_render": "_model",
     "_formats": "_model _render",
-    "_solve": "_late _model _core _core.shared",
+    "_solve": "_late _model _core _core.shared _core.general",
     "_players": "_model _core _core.shared _core.players _solve",
     "_batch": "_model _output _core _core.shared _solve _players",
     "_interactive": "_model _output _render _formats _solve _players",

@@ -160,7 +160,7 @@ class Position(Frozen):
         return view.board(self) + (f"\n\n{view.moves(moves)}" if moves else "")
 
     def svg(self, **labels: _late.Any) -> str:
-        """The board as an SVG picture. It takes `rank_names`, `suit_names` and `peek`, as `text` does."""
+        """The board as an SVG picture. It takes `rank_names`, `suit_names`, `peek` and `marked`."""
         from klondike._render.svg import board_svg
 
         return board_svg(self, **labels)

@@ -8,7 +8,7 @@ any rules, so if this game is lost then the deal is. docs/losses.md has more.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from klondike._model.cards import Card, card_of, pack
@@ -34,10 +34,10 @@ class Piles(NamedTuple):
 
 
 class EasierGame:
-    def __init__(self, position: Position, strict: Iterable[Card]) -> None:
-        """Every card of `position` must be known."""
+    def __init__(self, position: Position, strict: Collection[str]) -> None:
+        """Every card of `position` must be known. Names that are not in its pack count for nothing."""
         self.position, self.pack = position, pack(position.ranks, position.suits)
-        self.strict = frozenset(strict)
+        self.strict = frozenset(card for card in self.pack if card in strict)
         self.columns = [
             [card for card in column[: hidden + 1] if card]
             for column, hidden in zip(position.tableau, position.face_down, strict=True)
@@ -110,8 +110,6 @@ def kind(card: Card) -> int:
     return 2 * (card.rank - 1) + card.suit % 2
 
 
-def refutes(position: Position, cards: Iterable[Card]) -> bool:
+def refutes(position: Position, cards: Collection[str]) -> bool:
     """Whether these cards prove the position lost."""
-    strict = set(cards)
-    in_pack = strict.issubset(pack(position.ranks, position.suits))
-    return in_pack and EasierGame(position, strict).states_if_lost() is not None
+    return EasierGame(position, cards).states_if_lost() is not None

@@ -8,6 +8,7 @@ from klondike._model.cards import Card, card_of
 from klondike._model.rules import DEFAULT_RULES
 from klondike._model.values import flag
 from klondike._render.labels import Labels, Names, width_of
+from klondike._render.text import marked_cards
 from klondike._render.viewable import Viewable
 
 _WIDTH, _HEIGHT = 64, 88  # Of a card.
@@ -141,17 +142,30 @@ def _text(
     return f'<text x="{x}" y="{y}" font-size="{size}" fill="{ink}" {style}>{escape(text)}</text>'
 
 
+def _framed(card: str, is_itself: bool) -> str:
+    """A card's group with a frame in it, which is dashed if the marked card is one that it hides."""
+    style = 'fill="#ffd60a" fill-opacity=".18"' if is_itself else 'fill="none" stroke-dasharray="7 5"'
+    frame = f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="6" stroke="#ffb000" stroke-width="4" {style}/>'
+    return f"{card.removesuffix('</g>')}{frame}</g>"
+
+
 def board_svg(
     position: Viewable,
     *,
     rank_names: Names | None = None,
     suit_names: Names | None = None,
     peek: bool = False,
+    marked: Iterable[str] = (),
 ) -> str:
     """The position as an SVG picture. Without `peek`, the markup does not hold the face-down cards either."""
     drawing = Drawing(position, Labels(rank_names, suit_names), flag("peek", peek))
-    on_top = {(placement.x, placement.y): placement for placement in drawing.placements(position)}.values()
-    cards = [drawing.card(placement) for placement in on_top]
+    placements, chosen = drawing.placements(position), marked_cards(marked)
+    on_top = {(placement.x, placement.y): placement for placement in placements}.values()
+    framed = {(placement.x, placement.y) for placement in placements if placement.card in chosen}
+    cards = [
+        _framed(drawing.card(top), top.card in chosen) if (top.x, top.y) in framed else drawing.card(top)
+        for top in on_top
+    ]
     if position.stock and not (position.rules or DEFAULT_RULES).deck_in_hand:
         count = str(len(position.stock))
         cards.append(_text(count, _slot(0) + _WIDTH // 2, _GAP + _HEIGHT // 2 + 7, 20, "#fff", centred=True))

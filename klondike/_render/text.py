@@ -1,16 +1,17 @@
 """A position, and a numbered list of moves, as text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from klondike._model.cards import UNKNOWN, Card, card_of, pack
+from klondike._model.errors import OptionError
 from klondike._model.moves import FOUNDATION, Move
 from klondike._model.rules import DEFAULT_RULES
-from klondike._model.values import counted, flag, whole_number
+from klondike._model.values import counted, flag, shown, whole_number
 from klondike._render.labels import Labels, Names, width_of
 from klondike._render.viewable import Viewable
 
 # Black cards keep the terminal's own colour, which suits both dark and light backgrounds.
-_BLACK, _RED, _BACK, _FAINT = "1", "1;31", "34", "2"
+_BLACK, _RED, _BACK, _FAINT, _MARK = "1", "1;31", "34", "2", "1;33"
 _MARGIN = 7
 
 
@@ -20,7 +21,7 @@ class TextView:
     `rank_names` and `suit_names` rename ranks (from 1) and suits (from 0). The waste or hand wraps after
     `cards_per_line` cards, and a list of moves after `moves_per_line`. A card takes `card_width` characters,
     or more if its name needs them. `color` adds ANSI colours, and `unicode=False` keeps to ASCII. `peek`
-    shows the face-down cards and the stock.
+    shows the face-down cards and the stock. A star follows each card of `marked`, face down or not.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class TextView:
         color: bool = False,
         unicode: bool = True,
         peek: bool = False,
+        marked: Iterable[str] = (),
     ) -> None:
         self._unicode = flag("unicode", unicode)
         self._labels = Labels(rank_names, suit_names, self._unicode)
@@ -42,12 +44,15 @@ class TextView:
         self.moves_per_line = whole_number("moves_per_line", moves_per_line, 1)
         self._color = flag("color", color)
         self._peek = flag("peek", peek)
+        self._marked = marked_cards(marked)
 
     def board(self, position: Viewable) -> str:
         names = (self._labels.card(card) for card in pack(position.ranks, position.suits))
-        width = max(self._card_width, max(2, *map(width_of, names)) + (3 if self._peek else 1))
+        width = max(
+            self._card_width, max(2, *map(width_of, names)) + (3 if self._peek else 1) + bool(self._marked)
+        )
         homes = [
-            self._card(card_of(height, suit))
+            self._card(card_of(height, suit)) + self._star(card_of(height, suit))
             if height
             else self._paint("-" + self._labels.suits[suit], _FAINT)
             for suit, height in enumerate(position.foundations)
@@ -87,7 +92,7 @@ class TextView:
         return [stock, *shown_stock, *self._rows("Waste", position.waste[-1:], width), *under]
 
     def _rows(self, title: str, cards: Sequence[Card | None], width: int) -> list[str]:
-        cells = [self._card(card) for card in cards] or [self._paint("--", _FAINT)]
+        cells = [self._card(card) + self._star(card) for card in cards] or [self._paint("--", _FAINT)]
         rows = _wrapped(cells, self._cards_per_line)
         return [_row("" if i else title, row, width) for i, row in enumerate(rows)]
 
@@ -95,11 +100,15 @@ class TextView:
         column = position.tableau[pile]
         if depth >= len(column):
             return "" if depth else self._paint("--", _FAINT)
+        star = self._star(column[depth])
         if depth >= position.face_down[pile]:
-            return self._card(column[depth])
+            return self._card(column[depth]) + star
         if self._peek:
-            return f"<{self._card(column[depth])}>"
-        return self._paint("▒▒" if self._unicode else "##", _BACK)
+            return f"<{self._card(column[depth])}>{star}"
+        return self._paint("▒▒" if self._unicode else "##", _BACK) + star
+
+    def _star(self, card: Card | None) -> str:
+        return self._paint("*", _MARK) if card in self._marked else ""
 
     def _card(self, card: Card | None) -> str:
         return (
@@ -108,6 +117,12 @@ class TextView:
 
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self._color else text
+
+
+def marked_cards(marked: Iterable[str]) -> frozenset[Card]:
+    if isinstance(marked, str | bytes) or not isinstance(marked, Iterable):
+        raise OptionError(f"marked must be a list of cards, not {shown(marked)}")
+    return frozenset(map(Card, marked))
 
 
 def _visible_width(text: str) -> int:

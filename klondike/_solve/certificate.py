@@ -1,0 +1,208 @@
+"""`explain`: a small set of cards that loses the easier game, or else what is known of the loss."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from threading import Event
+from time import perf_counter
+from typing import Any
+
+from klondike._core import engine_for
+from klondike._core.general.face import StrictSearch
+from klondike._core.shared.constants import MODES, STATUS_NAMES, STOP_ALLOCATION, STOPS
+from klondike._model.blockage import describe
+from klondike._model.cards import Card, card_code, pack
+from klondike._model.deal import position_of
+from klondike._model.game import What
+from klondike._model.position import Position
+from klondike._model.public import public
+from klondike._model.refutation import EasierGame, refutes
+from klondike._model.rules import INHERIT, MAX_PASSES, Inherit, Rules
+from klondike._model.start import resolve_known
+from klondike._solve.encoding import encode_position
+from klondike._solve.solver import _run, check_cancel, check_count_limit, check_time_limit
+
+_EASIEST = Rules()  # Draw 1 with unlimited passes reaches every card, as if the stock were in hand.
+_OTHER_RULES_STATES = 2_000_000  # A game under easier rules can be far larger than the one that was asked.
+# For one set. Most fall to the first. A set that needs more than the last is too large to check.
+_ALLOWANCES = (300, 3000, 30_000)
+
+
+@public
+@dataclass(frozen=True)
+class Reason:
+    """Why a position is lost under its rules. `text` says it in sentences, one a line.
+
+    `cards` cannot all be placed, even if every other card gets out of the way, and none of them can be left
+    out. It is empty if no such set was found. Then `winnable_with` has easier rules that allow a win, if
+    any are known, and `stopped_by` names the limit, if one ended the search for a set.
+    """
+
+    cards: tuple[Card, ...]
+    text: str = field(repr=False)
+    position: Position = field(repr=False)
+    winnable_with: Rules | None = None
+    stopped_by: str | None = None
+
+    def holds(self) -> bool:
+        """Whether `cards` prove the loss, by a check in plain Python that uses nothing of the solver."""
+        return refutes(self.position, self.cards)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `klondike solve --explain --format json` prints under `reason`."""
+        return vars(self) | {
+            "cards": list(map(str, self.cards)),
+            "position": self.position.to_dict(),
+            "winnable_with": self.winnable_with and self.winnable_with.to_dict(),
+        }
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class _Inquiry:
+    """The searches of one position, under limits that they share."""
+
+    def __init__(
+        self, position: Position, most_states: int, deadline: float, most_bytes: int, cancel: Event | None
+    ) -> None:
+        self._position, self._pack = position, pack(position.ranks, position.suits)
+        self._states_left = most_states or float("inf")
+        self._deadline, self._most_bytes, self._cancel = deadline, most_bytes, cancel
+        self._search = engine_for(position.piles, position.ranks, position.suits)()
+        self._strict_search = StrictSearch(encode_position(position, _EASIEST))
+        self.stopped_by: str | None = None
+
+    def is_stopped(self) -> bool:
+        if self._cancel is not None and self._cancel.is_set():
+            self.stopped_by = "cancel"
+        elif perf_counter() >= self._deadline:
+            self.stopped_by = "time"
+        return self.stopped_by is not None
+
+    def _most_states(self, cap: float) -> int:
+        most = min(cap, self._states_left)
+        return 0 if most == float("inf") else max(1, int(most))
+
+    def _outcome(self, search: Any) -> bool | None:
+        """Run a search, and say whether it is lost."""
+        self.stopped_by = _run(search, self._most_bytes, self._deadline, self._cancel, None)
+        status, _, _, stop, states, _ = search.best()
+        if stop == STOP_ALLOCATION:
+            raise MemoryError("the system refused memory; memory_limit avoids this")
+        self._states_left -= states
+        if STOPS[stop] == "memory" or (STOPS[stop] and self._states_left <= 0):
+            self.stopped_by = STOPS[stop]
+        return {"unknown": None, "impossible": True}.get(STATUS_NAMES[status], False)
+
+    def is_lost(self, rules: Rules, cap: float = _OTHER_RULES_STATES) -> bool | None:
+        if self.stopped_by:
+            return None
+        start = encode_position(self._position, rules)
+        self._search.begin(start, MODES["any"], self._most_states(cap), self._most_bytes, 1, 0)
+        try:
+            return self._outcome(self._search)
+        finally:
+            self._search.release()
+
+    def _loses(self, cards: frozenset[Card], allowance: int) -> bool | None:
+        if self.stopped_by:
+            return None
+        codes = bytes(card_code(card, self._position.ranks) for card in cards)
+        self._strict_search.begin(codes, self._most_states(allowance), self._most_bytes)
+        return self._outcome(self._strict_search)
+
+    def fewest_cards(self) -> frozenset[Card] | None:
+        """Drop cards from the pack, whose game is lost, while it stays so. None if that cannot be finished.
+
+        Fewer strict cards make an easier game. So cards that cannot be dropped now never can.
+        """
+        cards = frozenset(self._pack)
+        needed: list[frozenset[Card]] = []
+        for allowance in _ALLOWANCES:
+            for group in _groups(self._pack):
+                if (dropped := cards & group) and not any(dropped >= kept for kept in needed):
+                    lost = self._loses(cards - dropped, allowance)
+                    if lost:
+                        cards -= dropped
+                        needed = [kept & cards for kept in needed]
+                    elif lost is False:
+                        needed.append(dropped)
+            if all({card} in needed for card in cards):
+                return cards
+        return None
+
+
+def _groups(cards: tuple[Card, ...]) -> Iterator[frozenset[Card]]:
+    """What to try dropping, large groups first. A card has the parity of its parents and children."""
+    ranks = range(cards[-1].rank, 0, -1)
+    for parity in (0, 1):
+        yield frozenset(card for card in cards if (card.rank + card.suit) % 2 == parity)
+    for rank in ranks:
+        yield frozenset(card for card in cards if card.rank == rank)
+    for rank in ranks:
+        yield from (frozenset([card]) for card in cards if card.rank == rank)
+
+
+def _easier_rules(rules: Rules) -> Iterator[tuple[Rules, str]]:
+    """Rules that differ in one way, and last in every way, with the words for that."""
+
+    def changed(**change: Any) -> Rules:
+        return Rules(**rules.to_dict() | change)
+
+    if not rules.worry_back:
+        yield changed(worry_back=True), "if cards may come back from the foundations"
+    if rules.passes is not None:
+        if rules.passes < MAX_PASSES:
+            yield changed(passes=rules.passes + 1), "with one more pass through the stock"
+        yield changed(passes=None), "with unlimited passes through the stock"
+    if rules.draw > 1:
+        yield changed(draw=1), "at draw 1"
+    coming_back = "" if rules.worry_back else ", if cards may come back from the foundations"
+    yield _EASIEST, f"at draw 1 with unlimited passes{coming_back}"
+
+
+def _without_cards(inquiry: _Inquiry, position: Position, rules: Rules, always_lost: bool | None) -> Reason:
+    if always_lost:
+        text = "It is lost under every rule: a search tried every line. It found no short reason."
+        return Reason((), text, position, None, inquiry.stopped_by)
+    for easier, words in _easier_rules(rules):
+        if (always_lost if easier == _EASIEST else inquiry.is_lost(easier)) is False:
+            return Reason((), f"No set of cards is to blame: it can be won {words}.", position, easier)
+    text = "It is lost under these rules: a search tried every line. Nothing more is known."
+    return Reason((), text, position, None, inquiry.stopped_by)
+
+
+def explain(
+    what: What,
+    *,
+    draw: int | Inherit = INHERIT,
+    passes: int | Inherit | None = INHERIT,
+    worry_back: bool | Inherit = INHERIT,
+    deck_in_hand: bool | Inherit = INHERIT,
+    max_states: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    cancel: Event | None = None,
+) -> Reason | None:
+    """Say why a deal or position is lost, or return None if it is not proved lost.
+
+    The arguments are those of `solve`, and the limits are for the whole call.
+    """
+    began = perf_counter()
+    start, rules = resolve_known(what, draw, passes, worry_back, deck_in_hand)
+    position = position_of(start)._replace(rules=rules)
+    most_states = check_count_limit("max_states", max_states)
+    most_bytes = check_count_limit("memory_limit", memory_limit)
+    check_cancel(cancel)
+    inquiry = _Inquiry(position, most_states, began + check_time_limit(time_limit), most_bytes, cancel)
+    if not inquiry.is_lost(rules, cap=float("inf")):
+        return None
+
+    always_lost = rules in (_EASIEST, Rules(deck_in_hand=True)) or inquiry.is_lost(_EASIEST)
+    cards = inquiry.fewest_cards() if always_lost else None
+    if cards is not None:
+        game = EasierGame(position, cards)
+        if states := game.states_if_lost(inquiry.is_stopped):
+            ordered = tuple(card for card in game.pack if card in cards)
+            return Reason(ordered, "\n".join(describe(game, states)), position)
+    return _without_cards(inquiry, position, rules, always_lost)
