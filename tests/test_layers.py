@@ -31,7 +31,7 @@ UPWARD = {
     ("_model.position", "_render.diagram"),
     ("_model.position", "_render.svg"),
     ("_model.position", "_render.text"),
-    ("_model.start", "_formats"),
+    ("_model.start", "_formats.records"),
 }
 
 

@@ -4,14 +4,18 @@ import argparse
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from klondike import Deal, FormatError, Game, KlondikeError, OptionError, Position, Rules
 from klondike._cli import options
 from klondike._cli.exits import ANSWERED, BAD_INPUT, complain
-from klondike._formats.lines import file_text, split_lines
-from klondike._formats.records import Reader, Record, located, starts_record
+from klondike._formats.lines import Line, file_text, split_lines
+from klondike._formats.notes import starts_record
+from klondike._formats.numbered import starts_numbered
+from klondike._formats.placing import Shape
+from klondike._formats.records import Reader, Record, located
+from klondike._formats.saved_game import game_from_dict
 from klondike._model.cards import STANDARD_SHAPE, check_shape
 from klondike._model.deal import deal_or_position, position_of, shape_of
 from klondike._model.families import FAMILIES
@@ -25,11 +29,14 @@ def add_input_options(parser: argparse.ArgumentParser, *, seed: bool = True) -> 
         "input",
         nargs="?",
         metavar="DEAL",
-        help="a deck string or board, a file of them, or - for standard input",
+        help="a board, deck string or link; a file of them, a table or a saved game; or - for standard input",
     )
     group.add_argument("--game", type=options.integer, metavar="N", help="a numbered deal")
     group.add_argument(
-        "--family", type=str.lower, choices=FAMILIES, help="whose numbers those are (default klondikesolver)"
+        "--family",
+        type=str.lower,
+        choices=FAMILIES,
+        help="whose deal numbers these are (default klondikesolver); with it, a bare number is a deal",
     )
     if seed:
         group.add_argument(
@@ -56,7 +63,7 @@ class Entry(NamedTuple):
 
     start: Deal | Position
     record: Record
-    in_file: bool
+    in_file: bool  # Among other records, as far as we know.
 
     @property
     def label(self) -> str:
@@ -73,6 +80,7 @@ class Inputs:
         self._rules = options.rule_keywords(args)
         self._given_shape = options.shape_keywords(args)
         self._file_name: str | None = None
+        self._several = False
         self.status = ANSWERED
 
         Rules(**self._rules)  # A bad option is one error, not one for every record.
@@ -114,23 +122,29 @@ class Inputs:
 
     def _records(self) -> Iterator[Record]:
         args = self._args
-        family = args.family or "klondikesolver"
         shape = check_shape(
             **dict(zip(("piles", "ranks", "suits"), STANDARD_SHAPE, strict=True)) | self._given_shape
         )
         if args.game is not None:
-            yield Record(1, 1, Deal.numbered(args.game, family))
+            yield Record(1, 1, Deal.numbered(args.game, args.family or "klondikesolver"))
         elif self._seed is not None:
             yield Record(1, 1, Deal.shuffled(self._seed, index=args.index or 0, **self._given_shape))
         elif args.input in (None, "-"):
             self._file_name = "standard input"
-            yield from Reader(file_text(getattr(sys.stdin, "buffer", sys.stdin)), family, shape)
+            yield from self._read(file_text(getattr(sys.stdin, "buffer", sys.stdin)), shape, wait=False)
         elif not os.path.exists(args.input) and _is_deal_text(args.input):
-            yield from Reader([args.input], family, shape)
+            yield from self._read([args.input], shape, wait=True)
         else:
             self._file_name = args.input
             with open(args.input, "rb") as file:
-                yield from Reader(file_text(file), family, shape)
+                yield from self._read(file_text(file), shape, wait=file.seekable())
+
+    def _read(self, pieces: Iterable[str], shape: Shape, wait: bool) -> Iterator[Record]:
+        """Without `wait`, a record is answered before the next is asked for, as a pipe needs."""
+        reader = Reader(pieces, self._args.family, shape, game_from_dict)
+        for record in reader:
+            self._several = record.number > 1 or not reader.is_finished(wait)
+            yield record
 
     def _entry(self, record: Record) -> Entry:
         args, start = self._args, record.start()
@@ -151,11 +165,13 @@ class Inputs:
             start = Deal._from_codes(start._cards, shape_of(start), rules)
         else:
             start = deal_or_position(start._replace(rules=rules))
-        return Entry(start, record, self._file_name is not None or record.number > 1)
+        return Entry(start, record, self._several)
 
 
 def _is_deal_text(argument: str) -> bool:
     """Whether an argument that names no file was meant as a deal, and not as a file's name."""
+    if not argument.isprintable() or (starts_numbered(Line(1, argument)) and "?" in argument):
+        return True  # Several lines, or a link.
     if re.fullmatch(r"[^\n{\[]*([/\\]|\.[A-Za-z])[^\s]*", argument):  # It has a folder or an extension.
         return False
-    return "\n" in argument or not argument.strip() or any(map(starts_record, split_lines([argument])))
+    return not argument.strip() or any(map(starts_record, split_lines([argument])))

@@ -9,7 +9,9 @@ from klondike import FormatError, Game, KlondikeError, MoveError, OptionError
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, file_text, split_lines
+from klondike._model.deal import position_of
 from klondike._model.moves import line_length
+from klondike._model.notation import cards_as_draws
 from klondike._model.values import counted, shown
 
 
@@ -19,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "line",
         nargs="*",
         metavar="MOVES",
-        help="the moves, a file of them, or - for standard input; by default, those in the JSON of 'solve'",
+        help="the moves, a file of them, or - for standard input; by default, those that come with the deal",
     )
     parser.add_argument("--moves", help="the same, as an option")
 
@@ -50,23 +52,61 @@ def _read_moves(file: IO[Any]) -> str:
     return text
 
 
+def _played(entry: Entry, line: str, claims: dict[str, Any]) -> tuple[Game, str]:
+    """The game after `line`, and what had to be assumed to play it.
+
+    Another solver's output does not give its draw, and KSolve's DRn counts cards. Only a win shows that a
+    guess at either is right.
+    """
+    rules = entry.start.rules
+    draws = [rules.draw] if rules else [1, 3] if "printer" in claims else [1]
+    is_ksolve = claims.get("printer") == "KSolve"
+    ways = [
+        (draw, by_cards) for draw in draws for by_cards in ([True] if is_ksolve else [False, True][:draw])
+    ]
+    outcomes: list[tuple[Game, str] | KlondikeError] = []
+    for draw, by_cards in ways:
+        game = Game(entry.start, draw=draw)
+        notes = [f" It was played at draw {draw}."] if len(draws) > 1 else []
+        notes += [" DRn was read as n cards, as KSolve writes it."] if by_cards and draw > 1 else []
+        try:
+            game.push(cards_as_draws(line, draw) if by_cards else line)
+        except KlondikeError as error:
+            advice = " (at draw 1; the output does not say which, so give --draw)" if len(draws) > 1 else ""
+            outcomes.append(type(error)(f"{error}{advice}"))
+            continue
+        outcomes.append((game, "".join(notes)))
+        if game.is_won:
+            return game, "".join(notes)
+    if isinstance(outcomes[0], KlondikeError):
+        raise outcomes[0]
+    return outcomes[0]
+
+
 def _replay(entry: Entry, moves: str | None) -> tuple[str, bool]:
     """What the line achieves, and whether that is all that was claimed for it."""
     claims = entry.record.json if moves is None and isinstance(entry.record.json, dict) else {}
     line = claims.get("moves", moves)
-    if not isinstance(line, str):
+    if line is None and entry.record.game is not None:
+        game, assumed = entry.record.game, ""  # Its moves were replayed as it was read.
+        if entry.start.rules != game.rules or position_of(entry.start) != game.position:
+            raise OptionError("a saved game is verified as it stands, with no other rules and no --after")
+    elif isinstance(line, str):
+        game, assumed = _played(entry, line, claims)
+    else:
         raise MoveError("there are no moves to verify; give them after the deal")
-    game = Game(entry.start)
-    game.push(line)
-    length = line_length(game.history)
-    if claims.get("length") is not None and (not game.is_won or claims["length"] != length):
-        found = f"win in {length}" if game.is_won else "do not win"
+    length = counted_length = line_length(game.history)
+    if claims.get("printer") == "KlondikeSolver":
+        counted_length += sum(move.flips for move in game.history)
+    if claims.get("length") is not None and (not game.is_won or claims["length"] != counted_length):
+        found = f"win in {counted_length}" if game.is_won else "do not win"
         raise MoveError(f"the result claims a win in {shown(claims['length'])}, but its moves {found}")
     if game.is_won:
-        return f"The line is legal and wins in {counted(length, 'move')}.", True
+        return f"The line is legal and wins in {counted(length, 'move')}.{assumed}", True
     position = game.position
     home = f"{sum(position.foundations)} of {position.ranks * position.suits} cards are on the foundations"
-    return f"The line is legal but does not win: after {counted(length, 'move')}, {home}.", "length" in claims
+    verdict = f"The line is legal but does not win: after {counted(length, 'move')}, {home}.{assumed}"
+    return verdict, "length" in claims
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import IO, Any
 
-from klondike._formats.lines import MAX_RECORD, file_text, string_text
-from klondike._formats.records import Reader, located
+from klondike._formats.lines import file_text
+from klondike._formats.records import Reader, only_record
+from klondike._formats.saved_game import game_from_dict
 from klondike._model.deal import Deal
 from klondike._model.errors import FormatError, KlondikeError
 from klondike._model.position import Position
@@ -17,15 +18,7 @@ def parse(text: str) -> Deal | Position:
     """The one record in `text`, in any format. A fully known opening is a `Deal`; all else, a `Position`."""
     if not isinstance(text, str):
         raise FormatError(f"parse takes text, not {shown(text)}; read_deals takes a path or a file")
-    starts: list[Deal | Position] = []
-    for record in Reader(string_text(text)):
-        if isinstance(record.content, KlondikeError):
-            one_line = not {"\r", "\n"} & set(text[:MAX_RECORD].strip())
-            raise record.content if one_line else located(record.content, f"line {record.line}")
-        if starts:
-            raise FormatError(f"line {record.line}: a second deal starts here; read_deals reads several")
-        starts.append(record.content)
-    return starts[0]
+    return only_record(text, game_from_dict)
 
 
 def read_deals(
@@ -46,7 +39,7 @@ def read_deals(
     source: Any = path_or_file
     with open(source, "rb") if is_path else nullcontext(source) as file:
         name = file.name if isinstance(getattr(file, "name", None), str) else None
-        for record in Reader(file_text(file)):
+        for record in Reader(file_text(file), read_game=game_from_dict):
             if not isinstance(record.content, KlondikeError):
                 yield record.content
                 continue

@@ -1,233 +1,299 @@
-"""Boards: PySol's, KSolve's reversed one, and both of KlondikeSolver's diagrams."""
+"""Where a board starts and ends, and which pile each of its lines is."""
 
 import re
+from collections.abc import Callable
+from itertools import groupby, pairwise
 
-from klondike._formats import placing
-from klondike._formats.lines import Line, Lines, blame
-from klondike._formats.placing import Row, Shape
-from klondike._model.cards import RANK_BY_NAME, STANDARD_SHAPE, SUIT_BY_NAME, check_shape, tableau_size
-from klondike._model.deal import Deal
-from klondike._model.errors import CardError, FormatError
-from klondike._model.position import Position
-from klondike._model.values import counted, shown
+from klondike._formats import grids, placing, words
+from klondike._formats.lines import Line, Lines, blame, regex
+from klondike._formats.piles import is_foundation
+from klondike._formats.placing import Shape
+from klondike._formats.words import FLAGS, SUIT_WORD, SYMBOL, Written, piles_in
+from klondike._model.cards import check_shape, tableau_size
+from klondike._model.errors import FormatError
+from klondike._model.values import shown
 
-_HEADING = re.compile(r"(foundations?|talon|nalot|nolat)\b ?:?(.*)", re.IGNORECASE)
-_SHAPE = re.compile(r"shape: ?piles=([0-9]{1,3}) ranks=([0-9]{1,3}) suits=([0-9]{1,3})", re.IGNORECASE)
-_HEIGHT = re.compile(r"(.)-?(\w{1,2})")
-_MARKED_CARD = re.compile(r"(<)?([^\s<>:-]+)")
-_NUMBERED_PILE = re.compile(r"([0-9]{1,2}) ?:(.*)")
-_MOST_LINES = 32  # Twelve columns, and room for a talon that an editor has wrapped.
-_LONGEST_COLUMN = 31  # Eleven face-down cards under a run of twenty.
-
-_Rows = list[tuple[Line, list[tuple[str, str]]]]  # Each line, with the mark and the name of each card.
-
-
-def _text(line: Line) -> str:
-    return " ".join(line.words)
-
-
-def _heading(line: Line) -> tuple[str, str] | None:
-    """("foundations", "talon" or "reversed", the rest of the line), if it starts so."""
-    match = _HEADING.fullmatch(_text(line))
-    if match is None:
-        return None
-    return {"f": "foundations", "t": "talon", "n": "reversed"}[match[1][0].lower()], match[2]
-
-
-def starts_board(line: Line) -> bool:
-    return _heading(line) is not None
+_SHAPE = regex(r"shape: ?piles=([0-9]{1,3}) ranks=([0-9]{1,3}) suits=([0-9]{1,3})", re.IGNORECASE)
+_PRINTED = regex(r"(talon|nalot|nolat)\b|foundations? ?:? ?. ?- ?\w|0 ?:|shape:", FLAGS)
+# A mistyped card, a column of PySol's, the end of a wrapped talon, or only numbers.
+_MEANT = regex(r"^.{1,3}$|^[:<]|<==|^[0-9][-0-9 ,|]*$|^\w+ of \w+$")
+_MOST_LINES = 160  # A line for each card and each label.
+_MOST_NOTES = 3  # In a row, between two piles.
+_LONGEST_PILE = 32  # Without a label: eleven face-down cards under a run of twenty.
+_TALONS = ("talon", "reversed")
+_LETTERS = {"s": "stock", "d": "stock", "w": "waste", "f": "foundation"}
 
 
 def starts_shape(line: Line) -> bool:
-    return _text(line).lower().startswith("shape:")
+    return " ".join(line.words).lower().startswith("shape:")
 
 
 def read_shape(line: Line) -> Shape:
-    match = _SHAPE.fullmatch(_text(line))
+    match = _SHAPE.fullmatch(" ".join(line.words))
     if match is None:
         raise FormatError("write a shape as 'Shape: piles=7 ranks=13 suits=4'")
     return check_shape(int(match[1]), int(match[2]), int(match[3]))
 
 
-def _cards_in(text: str) -> list[tuple[str, str]]:
-    """Each card's mark ("<" if face down) and name."""
-    return _MARKED_CARD.findall(re.sub(r"< ", "<", text.replace("<==", " ").replace("==>", " ")))
+def starts_printed(line: Line) -> bool:
+    """Whether a board of PySol's or KlondikeSolver's starts here."""
+    return bool(_PRINTED.match(" ".join(line.words)))
 
 
-def _is_column(line: Line) -> bool:
-    words = line.words
-    if (
-        not 0 < len(words) <= _LONGEST_COLUMN + 1
-        or line.text.lstrip()[:1] in "{["
-        or _NUMBERED_PILE.match(_text(line))
-    ):
+def _is_pile(pile: Written) -> bool:
+    if pile.kind in _TALONS or (pile.kind == "foundation" and is_foundation(pile.text)):
+        return True
+    if pile.kind:
+        return words.is_pile(pile.text, 0)
+    return pile.text in ("-", "--") or (words.is_pile(pile.text) and pile.size <= _LONGEST_PILE)
+
+
+def starts_board(line: Line, piles: int = 7) -> bool:
+    if re.match("[^#]*?[0-9]{9}", line.text):  # Part of a deck string.
         return False
-    mistyped_card = len(words) == 1 and len(words[0]) <= 3
-    return mistyped_card or _is_marked(line) or 2 * sum(map(placing.is_card, words)) >= len(words)
+    is_grid = grids.starts_solvitaire(line) or grids.starts_minimal(line) or grids.header(line, piles)
+    return bool(is_grid) or starts_printed(line) or any(map(_is_pile, piles_in(line)))
 
 
-def _is_marked(line: Line) -> bool:
-    return _text(line).startswith((":", "<"))
+def _goes_on(line: Line, above: Written, piles: int) -> bool:
+    """Whether a line can be part of a board that has begun, even if it is mistyped."""
+    pile = piles_in(line)[0]
+    if pile.kind:
+        is_meant = ":" in pile.label + pile.text[:10] or (pile.number is not None and len(pile.label) > 3)
+    elif above.kind == "foundation" and not above.text:
+        is_meant = is_foundation(pile.text) or bool(re.search(SYMBOL, pile.text))
+    else:
+        is_meant = bool(_MEANT.search(pile.text))
+    return is_meant or starts_board(line, piles)
 
 
-def gather_board(lines: Lines, shape: Shape) -> list[Line]:
-    """The lines of one board: its headings, then its columns."""
+def is_printed(board: list[Written]) -> bool:
+    """Whether the board is PySol's or KlondikeSolver's: a talon, and no label on a column."""
+    kinds = {pile.kind for pile in board}
+    return bool(kinds & {*_TALONS}) and not kinds & {"column", "stock", "waste", "letter"}
+
+
+def _key(pile: Written) -> tuple[str, object]:
+    if pile.kind == "foundation" and re.match(f"{SUIT_WORD}|{SYMBOL}", pile.label, FLAGS):
+        return "suit", pile.label.lower()
+    return "talon" if pile.kind in _TALONS else pile.kind, pile.number
+
+
+def _is_whole(board: list[Written], columns: int, shape: Shape) -> bool:
+    """Whether a printed board has all its cards, or is a diagram with all its columns."""
     piles, ranks, suits = shape
-    board: list[Line] = []
-    kinds: set[bool] = set()
-    columns = cards = 0
-    while (line := lines.peek()) and len(board) < _MOST_LINES:
-        if heading := _heading(line):
-            is_talon = heading[0] != "foundations"
-            if columns or is_talon in kinds:
+    if any(pile.kind == "foundation" for pile in board):
+        return columns >= piles
+    return columns > 0 and sum(pile.size for pile in board) >= ranks * suits
+
+
+def _own_part(board: list[Written], pile: Written, shape: Shape) -> int | None:
+    """If `pile` belongs to the next record, how many of the piles above it are this one's."""
+    piles = shape[0]
+    bare = [other for other in board if not other.kind and "<==" not in other.text]
+    numbers = {other.number for other in board if other.kind in ("column", "letter")} - {None}
+    gaps = [after.line.number - before.line.number for before, after in pairwise([*board, pile])]
+    is_apart = gaps[-1] > min(gaps)
+    if {0, 12} <= numbers and piles < 12:  # KlondikeSolver's numbered piles.
+        ends = pile.number != 13
+    elif is_printed(board) and (not pile.kind or _is_whole(board, len(bare), shape)):
+        ends = _is_whole(board, len(bare), shape) and not (pile.text.startswith((":", "<")) and not pile.kind)
+        ends &= starts_printed(pile.line) or pile.kind != "foundation"
+    elif not pile.kind:
+        ends = len(bare) >= piles and not numbers and is_apart and pile.size < piles and bool(board[-1].text)
+    elif pile.kind == "column" and len(bare) >= piles and is_printed(board):
+        ends = True
+    elif _key(pile) not in map(_key, board) or pile.kind == board[-1].kind == "foundation":
+        ends = False
+    elif pile.kind in _TALONS and bare:  # A 'Foundations:' line above this talon goes with it.
+        return board.index(bare[-1]) + 1
+    elif is_apart or _key(pile) == _key(board[0]) or pile.kind in _TALONS:
+        ends = (
+            len(numbers) + len(bare) > (0 if is_apart else 2)
+            or pile.kind in _TALONS
+            or (is_apart and len(board) > 2)
+        )
+    else:  # The next board began after the last blank line; or else the repeat is a slip, to be reported.
+        starts = [i for i, gap in enumerate(gaps, 1) if gap > min(gaps) and any(p.number for p in board[:i])]
+        return (
+            starts[-1]
+            if starts
+            and (pile.kind == "column" or len(starts) == 1)
+            and len(numbers) > 2
+            and _key(pile) not in map(_key, board[starts[-1] :])
+            else None
+        )
+    return len(board) if ends else None
+
+
+def _may_be_title(pile: Written) -> bool:
+    """As "Deck 1" is."""
+    return (
+        pile.size < 2
+        and not re.match(r"\W*found|.*: *\S", pile.line.text, FLAGS)
+        and pile.kind not in _TALONS
+    )
+
+
+def gather(lines: Lines, shape: Shape, is_other: Callable[[Line], bool]) -> tuple[list[Line], list[Line]]:
+    """The lines of one board's piles, and the notes between them. `is_other` knows the other formats."""
+    seen = [lines.take()]
+    board = [*piles_in(seen[0])]
+    is_grid = grids.starts_solvitaire(seen[0]) or grids.starts_minimal(seen[0])
+    has_header = bool(grids.header(seen[0], shape[0]))
+    while len(seen) < _MOST_LINES and (line := lines.peek()) and not is_other(line):
+        pile, goes_on = piles_in(line)[0], _goes_on(line, board[-1], shape[0])
+        is_header = bool(grids.header(line, shape[0]))
+        if grids.starts_minimal(line) or (grids.starts_solvitaire(line) and "found" in line.text.lower()):
+            break
+        if is_grid:
+            if pile.kind or not (goes_on or "".join(line.words).upper() == "FGHIJKL"):
                 break
-            kinds.add(is_talon)
-            cards += len(_cards_in(heading[1])) if is_talon else 0
+        elif not goes_on:
+            if board[-1].line not in seen[-_MOST_NOTES:] or pile.size > _LONGEST_PILE:
+                break
+            seen.append(lines.take())
+            continue
+        elif is_header and has_header:
+            break
+        elif starts_printed(line) and len(board) < 3 and all(map(_may_be_title, board)):
+            board = []
+        elif (own := _own_part(board, pile, shape)) is not None:
+            del board[own:]
+            break
+        has_header |= is_header
+        seen.append(lines.take())
+        board += piles_in(line)
+    end = seen.index(board[-1].line) + 1
+    lines.put_back(seen[end:])
+    taken = sorted({pile.line for pile in board})
+    return taken, [line for line in seen[:end] if line not in taken]
+
+
+def labelled(taken: list[Line], shape: Shape) -> list[Written]:
+    """The piles of a board, each with its kind, and each column with a number or in its place."""
+    if grids.starts_solvitaire(taken[0]):
+        return grids.solvitaire(taken)
+    if grids.starts_minimal(taken[0]):
+        return grids.minimal(taken)
+    board: list[Written] = []
+    lines = taken[::-1]
+    while lines:
+        line = lines.pop()
+        if grids.header(line, shape[0]):
+            rows = []
+            while lines and not piles_in(lines[-1])[0].kind:
+                rows.append(lines.pop())
+            board += grids.under_header(line, rows, shape[0])
         else:
-            complete = cards >= ranks * suits or (columns >= piles and False in kinds)
-            if not (_is_column(line) or "<==" in _text(line)) or (complete and not _is_marked(line)):
-                break
-            columns += "<==" not in _text(line)
-            cards += len(_cards_in(_text(line)))
-        board.append(lines.take())
+            board += [pile for pile in piles_in(line) if pile.kind or len(piles_in(line)) == 1 or pile.size]
+    return _joined(_with_plain_labels(board, shape[0]), shape)
+
+
+def _with_plain_labels(board: list[Written], piles: int) -> list[Written]:
+    """Settle the labels that only the whole board explains: "3", "C3", and single letters."""
+    for prefix in ("", "c"):
+        firsts = [
+            None if pile.kind else re.match(rf"{prefix}([0-9]+)\b[ ,]?\|?", pile.text, FLAGS)
+            for pile in board
+        ]
+        if [first[1] for first in firsts if first] == [str(i + 1) for i in range(piles)] and not is_printed(
+            board
+        ):
+            board = [
+                Written(pile.line, "column", pile.text[first.end() :], int(first[1])) if first else pile
+                for pile, first in zip(board, firsts, strict=True)
+            ]
+    letters = "".join(pile.label[0].lower() for pile in board if pile.kind == "letter")
+    for i, pile in enumerate(board):
+        if pile.kind == "letter":
+            letter = pile.label[0].lower()
+            if {"a", "b"} <= set(letters) and letter not in "sw":
+                board[i] = pile._replace(kind="column")
+            elif letter in "cdhs" and set(letters) & {"c", "h"}:
+                board[i] = pile._replace(kind="foundation", text=f"{letter}: {pile.text}", number=None)
+            elif letter in _LETTERS:
+                board[i] = pile._replace(kind=_LETTERS[letter], number=None)
+            else:
+                raise pile.line.error(f"{shown(pile.label)} is not the name of a pile")
     return board
 
 
-def read_board(board: list[Line], shape: Shape) -> Deal | Position:
+def _joined(board: list[Written], shape: Shape) -> list[Written]:
+    """Each line with no label is a column, or else goes on with the pile above it."""
     piles, ranks, suits = shape
-    heights, talon_line, talon = [0] * suits, None, ""
-    rows: _Rows = []
-    is_diagram = reverse = False
-    for line in board:
-        kind, text = _heading(line) or ("", _text(line))
-        if kind == "foundations":
-            with blame(line):
-                heights, is_diagram = _read_heights(text, suits), True
-        elif kind:
-            talon_line, talon, reverse = line, text, kind == "reversed"
-        elif "<==" in text and not rows:  # An editor has wrapped the talon.
-            talon += " " + text
-        else:
-            rows.append((line, _cards_in(text)))
-    if talon_line is None:
-        raise FormatError("the board has no 'Talon:' line")
-    stock, waste = _read_talon(talon_line, talon)
-    is_diagram = is_diagram or "==>" in talon
-
-    if not is_diagram:
-        stock, rows = _rewrap(stock, rows, shape)
-    placing.check_column_count(len(rows), piles, " (write an empty column as ':')" if is_diagram else "")
-    columns = [_read_column(line, cards[::-1] if reverse else cards) for line, cards in rows]
-    unmarked = not any(mark for _, cards in rows for mark, _ in cards)
-    if unmarked and not is_diagram:  # KSolve's boards leave the brackets out, and are always openings.
-        columns = placing.as_opening(columns)
-        if len(stock.cards) + sum(len(row.cards) for row in columns) == ranks * suits:
-            _check_opening(columns)
-    return placing.build(columns, stock, waste, heights, shape)
-
-
-def _check_opening(columns: list[Row]) -> None:
-    for number, row in enumerate(columns, 1):
-        if len(row.cards) != number:
-            with blame(row.line):
-                raise FormatError(
-                    f"column {number} of an opening has {counted(number, 'card')}, not {len(row.cards)}; "
-                    "for a game in progress, add a 'Foundations:' line and write face-down cards as <7H>"
+    printed = is_printed(board)
+    has_numbers = any(pile.kind == "column" and pile.number is not None for pile in board)
+    plain = [pile for pile in board if pile.kind == "column" and pile.number is None]
+    if not has_numbers:  # "Column:" is then no label. Alone and with no cards, it is a heading.
+        board = [p._replace(kind="") if p in plain and (p.size or len(plain) > 1) else p for p in board]
+    runs = [list(run) for _, run in groupby(board, key=lambda pile: pile.kind and id(pile))]
+    bare = [] if has_numbers else [i for i, run in enumerate(runs) if not run[0].kind]
+    tableau = max(
+        bare, key=lambda i: (len(runs[i]) >= piles, i == 0 or runs[i - 1][0] in plain), default=None
+    )
+    joined: list[Written] = []
+    for i, run in enumerate(runs):
+        above = runs[i - 1][0] if i else None
+        columns: list[Written] = []
+        if i == tableau:
+            run, columns = _tableau(run, above, shape, printed)
+        for pile in run:
+            if pile.kind and not (pile in plain and any(t.kind == "card" for t in words.tokens(pile.text))):
+                joined.append(pile)
+            elif (
+                i == tableau
+                and not printed
+                and pile.size == ranks * suits - tableau_size(piles)
+                and not (above and above.kind == "stock")
+            ):
+                joined.append(pile._replace(kind="stock"))
+            elif (
+                above
+                and above not in plain
+                and not re.match(r"\w+:", pile.text)
+                and (printed or _runs_on(above, run[0]))
+            ):
+                under = " top first" if pile.text.lower().startswith("under") else ""
+                joined[-1] = joined[-1]._replace(
+                    text=f"{joined[-1].text.partition(' # ')[0]}, {pile.text}{under}"
                 )
+            elif pile.text.strip("-"):
+                raise pile.line.error(
+                    f"it is not clear which pile {shown(pile.line.text.strip())} is; label it"
+                )
+        joined += columns
+    return joined
 
 
-def _rewrap(stock: Row, rows: _Rows, shape: Shape) -> tuple[Row, _Rows]:
-    """Undo what may have happened to an opening's line breaks: a wrapped talon, or all of it on one line."""
+def _runs_on(above: Written, pile: Written) -> bool:
+    """Whether `pile` is the cards under a heading, or the rest of a long line."""
+    return not above.size or (above.kind != "column" and pile.line.number == above.line.number + 1)
+
+
+def _tableau(
+    run: list[Written], above: Written | None, shape: Shape, printed: bool
+) -> tuple[list[Written], list[Written]]:
+    """Of the lines with no label, those that are not columns; and the columns."""
     piles, ranks, suits = shape
-    if not rows and len(stock.cards) == ranks * suits:
-        dealt = [("", card or "?") for card in reversed(stock.cards[: tableau_size(piles)])]
-        rows = [(stock.line, dealt[tableau_size(i) : tableau_size(i + 1)]) for i in range(piles)]
-        return stock._replace(cards=stock.cards[tableau_size(piles) :]), rows
-    if [len(cards) for _, cards in rows[-piles:]] == list(range(1, piles + 1)):
-        while len(rows) > piles and not _is_marked(rows[0][0]):
-            (line, cards), *rows = rows
-            more = placing.read_cards(line, [name for _, name in cards])
-            stock = stock._replace(cards=[*reversed(more), *stock.cards])
-    return stock, rows
-
-
-def _read_column(line: Line, cards: list[tuple[str, str]]) -> Row:
-    names = [name for _, name in cards]
-    return placing.column_row(line, placing.read_cards(line, names), [bool(mark) for mark, _ in cards])
-
-
-def _read_talon(line: Line, text: str) -> tuple[Row, Row]:
-    """The stock and the waste. Both are written top first, the waste before `==>`."""
-    waste, _, stock = text.rpartition("==>")
-    if text.count("==>") > 1 or _cards_in(text.partition("<==")[2]):
-        with blame(line):
-            raise FormatError("write the talon as 'Talon: waste ==> stock <=='")
-    stock_cards, waste_cards = (
-        placing.read_cards(line, [name for _, name in _cards_in(part)]) for part in (stock, waste)
-    )
-    return Row(line, stock_cards[::-1]), Row(line, waste_cards[::-1])
-
-
-def _read_heights(text: str, suits: int) -> list[int]:
-    heights: dict[int, int] = {}
-    for word in re.sub(" ?- ?", "-", text.upper()).split():
-        match = _HEIGHT.fullmatch(word)
-        if not match or SUIT_BY_NAME.get(match[1], suits) >= suits or match[2] not in ("0", *RANK_BY_NAME):
-            raise CardError(
-                f"{shown(word)} is not a foundation; write a suit and its top rank, as in H-0 or S-Q"
-            )
-        if SUIT_BY_NAME[match[1]] in heights:
-            raise CardError(f"foundation {match[1]} is given twice")
-        heights[SUIT_BY_NAME[match[1]]] = RANK_BY_NAME.get(match[2], 0)
-    return [heights.get(suit, 0) for suit in range(suits)]
-
-
-def _pile_number(line: Line) -> int | None:
-    match = _NUMBERED_PILE.fullmatch(_text(line))
-    if match is None:
-        return None
-    words = match[2].replace("-", " ").split()
-    return (
-        int(match[1])
-        if 2 * sum(map(placing.is_card, words)) + 1 >= len(words) and len(match[2]) < 156
-        else None
-    )
-
-
-def starts_numbered_diagram(line: Line) -> bool:
-    return _pile_number(line) is not None
-
-
-def gather_numbered_diagram(lines: Lines) -> list[Line]:
-    diagram, last = [], -1
-    while (line := lines.peek()) and (number := _pile_number(line)) is not None and number > last:
-        diagram.append(lines.take())
-        last = number
-    return diagram
-
-
-def read_numbered_diagram(diagram: list[Line]) -> Deal | Position:
-    """The `/OUT 0` diagram: 0 is the waste, 1 to 7 the columns, 8 the stock, 9 to 12 the foundations."""
-    by_number = {_pile_number(line): line for line in diagram}
-    for number in range(13):
-        if number not in by_number:
-            raise FormatError(
-                f"{'column' if 1 <= number <= 7 else 'pile'} {number} of the diagram is missing"
-            )
-    if len(diagram) > 13:
-        with blame(diagram[13]):
-            raise FormatError("the diagram's piles end at 12")
-    rows = []
-    for number, line in enumerate(diagram):
-        marked = re.findall(r"(-)? ?([^\s-]+)", _text(line).partition(":")[2])[::-1]
-        if 1 <= number <= 7:
-            rows.append(_read_column(line, marked))
-        else:
-            rows.append(Row(line, placing.read_cards(line, [name for _, name in marked])))
-    heights = []
-    for suit, row in enumerate(rows[9:]):
-        with blame(row.line):
-            heights.append(placing.foundation_heights(row.cards, 4)[suit])
-            if heights[suit] != len(row.cards):
-                raise CardError("piles 9 to 12 are the foundations of clubs, diamonds, spades and hearts")
-    return placing.build(rows[1:8], rows[8], rows[0], heights, STANDARD_SHAPE)
+    opening = list(range(1, piles + 1))
+    sizes = [pile.size for pile in run]
+    if not printed and (columns := grids.without_header(run, piles) if len(run) > 1 else None):
+        return [], columns
+    if len(run) == 1 and not printed:  # All the columns on one line.
+        text = run[0].text
+        for parts in (*(text.split(mark) for mark in "/|,"), words.short_names(text).split()):
+            if len(parts) == piles:
+                run = [run[0]._replace(text=part) for part in parts]
+                break
+    wrapped = max((i + 1 for i, pile in enumerate(run) if "<==" in pile.text), default=0)
+    extra = len(run) - piles
+    if extra > 0 and (sizes[-piles:] == opening or (above and above.kind != "column" and not above.text)):
+        wrapped = max(wrapped, sum(not pile.text.startswith((":", "<")) for pile in run[:extra]))
+    rest, run = run[:wrapped], run[wrapped:]
+    if sizes == [*opening, ranks * suits - tableau_size(piles)] and not printed and not wrapped:
+        rest, run = run[-1:], run[:-1]
+    if len(run) != piles:
+        with blame((run or rest)[0].line):
+            placing.check_column_count(len(run), piles, " (write an empty column as ':' or 'empty')")
+    return rest, [pile._replace(kind="column", number=number) for number, pile in enumerate(run, 1)]

@@ -4,18 +4,22 @@ import re
 from itertools import takewhile
 
 from klondike._formats import placing
-from klondike._formats.lines import Line, Lines, blame
+from klondike._formats import words as vocabulary
+from klondike._formats.lines import Line, Lines, blame, regex
 from klondike._formats.placing import Row, Shape
-from klondike._model.cards import check_pack, tableau_size
+from klondike._model.cards import UNKNOWN, Card, check_pack, tableau_size
 from klondike._model.deal import Deal, column_places
-from klondike._model.deck_string import DECK_DIGITS
-from klondike._model.errors import FormatError
+from klondike._model.deck_string import DECK_DIGITS, read_clean
+from klondike._model.errors import CardError, FormatError
 from klondike._model.position import Position
 from klondike._model.values import shown
 
-_DIGITS = re.compile("[0-9]+")
-_ROUNDED = re.compile(r"(?<![0-9])[0-9]([.,][0-9]+)?e\+?1[0-9][0-9]\b", re.IGNORECASE)
-_WORD = re.compile(r"[^\s:=\[\]()]+")
+_DIGITS = regex("[0-9]+")
+_ROUNDED = regex(r"(?<![0-9])[0-9]([.,][0-9]+)?e\+?1[0-9][0-9]\b", re.IGNORECASE)
+_WORD = regex(r"[^\s:=\[\]()]+")
+_OF_A_BOARD = regex(
+    r"<|[)\]] ?[^\s(\[)\]]|^[a-z]{4,}[ 0-9]*:", re.IGNORECASE
+)  # A face-down card, or a label.
 _LONG = 100  # More digits than the longest deal number has.
 _MANY_DIGITS = 30  # No title or date has so many, so a line that does is meant as a deck string.
 
@@ -26,6 +30,14 @@ def _digit_count(text: str) -> int:
 
 def _words(line: Line) -> list[str]:
     return _WORD.findall(" ".join(line.words))
+
+
+def unhashed(line: Line) -> Line:
+    """In "Deal #7: 0510..." and "#7,0510...", the # before the deck string starts no remark."""
+    if re.match(r"\W*#|[^#]*#\S", line.text[:200]) and not starts_deck(line):
+        whole = line._replace(text=line.text.replace("#", " "))
+        return whole if holds_deck(whole) else line
+    return line
 
 
 def _only_digits(line: Line) -> bool:
@@ -39,7 +51,7 @@ def _long_words(line: Line) -> list[str]:
 
 def holds_deck(line: Line) -> bool:
     """Whether a word of the line is a deck string, good or bad, whatever else stands beside it."""
-    return bool(_long_words(line))
+    return len(line.text) > _LONG and bool(_long_words(line))
 
 
 def starts_deck(line: Line) -> bool:
@@ -76,11 +88,16 @@ def read_deck(deck: list[Line]) -> Deal:
             f"{shown(rounded[0])} is a deck string that a spreadsheet has rounded to a number, so its cards "
             "are lost; format the cell as text and enter the deck again"
         )
-    if long_words and ((len(deck) == 1 and len(grouped) != DECK_DIGITS) or len(long_words[0]) >= DECK_DIGITS):
+    if long_words and (
+        (len(deck) == 1 and len(grouped) != DECK_DIGITS)
+        or len(long_words[0]) >= DECK_DIGITS
+        or read_clean(long_words[0])
+    ):
         return _read_word(long_words[0])  # The other words are a remark, or the other cells of a table's row.
     if len(deck) == 1 and _only_digits(line) and len(words) == 1 and len(words[0]) <= 20:
         raise FormatError(
-            f"{words[0]} is too short for a deck string; for a numbered deal write 'Game: {words[0]}'"
+            f"{words[0]} is too short for a deck string; for a numbered deal write 'Game: {words[0]}', "
+            "or give --family"
         )
     if len(grouped) < DECK_DIGITS and not _only_digits(line):
         first = next(i for i, word in enumerate(words) if _digit_count(word))
@@ -92,23 +109,39 @@ def _read_word(word: str) -> Deal:
     if re.fullmatch("([0-9]{3}[-._/])+[0-9]{3}", word):
         word = "".join(_DIGITS.findall(word))
     stray = re.search("[^0-9]", word)
-    if stray and stray.start() < DECK_DIGITS:
+    if stray and stray.start() < DECK_DIGITS and not read_clean(word[: stray.start()]):
         place = f"character {stray.start() + 1} (card {stray.start() // 3 + 1})"
         raise FormatError(f"a deck string has only digits, but {place} is {stray[0]!r}")
     return Deal(word[: stray.start()] if stray else word)
 
 
+def _names(line: Line) -> list[str]:
+    return _WORD.findall(vocabulary.short_names(" ".join(line.words)))
+
+
+def _read_card(word: str) -> Card | None:
+    return None if word in ("?", UNKNOWN) else Card(word)
+
+
+def _is_card(word: str) -> bool:
+    try:
+        _read_card(word.strip("<>-"))
+    except CardError:
+        return False
+    return True
+
+
 def starts_cards(line: Line) -> bool:
-    words = _words(line)
-    return 2 * sum(map(placing.is_card, words)) > len(words) and not holds_deck(line)
+    names = _names(line)
+    return 2 * sum(map(_is_card, names)) > len(names) and not holds_deck(line)
 
 
 def gather_cards(lines: Lines, shape: Shape) -> list[Line]:
     """Lines of cards, until they make a pack. A line that would overfill it starts the next record."""
     listed = [lines.take()]
-    count, size = len(_words(listed[0])), shape[1] * shape[2]
+    count, size = len(_names(listed[0])), shape[1] * shape[2]
     while count < size and (line := lines.peek()) and (starts_cards(line) or _is_mistyped_card(line)):
-        more = len(_words(line))
+        more = len(_names(line))
         if count + more > size and 2 * more > size:
             break
         count += more
@@ -117,17 +150,33 @@ def gather_cards(lines: Lines, shape: Shape) -> list[Line]:
 
 
 def _is_mistyped_card(line: Line) -> bool:
-    return [len(word) <= 3 for word in _words(line)] == [True]
+    names = _names(line)
+    return [len(name) <= 3 for name in names] == [True] or (len(names) == 3 and names[1].lower() == "of")
+
+
+def is_list(listed: list[Line], shape: Shape) -> bool:
+    """Whether these lines of cards are a pack in dealing order, and not the first piles of a board."""
+    piles, ranks, suits = shape
+    sizes, opening = [len(_names(line)) for line in listed], list(range(1, piles + 1))
+    if piles > 2 and opening in (sizes[:piles], sizes[-piles:]):
+        return False
+    if any(_OF_A_BOARD.search(" ".join(line.words)) for line in listed):
+        return False
+    is_one_line = len(listed) == 1 and sizes[0] > 2 * piles
+    return (
+        sum(sizes) > ranks * suits - piles
+        or len(listed) > 3 * piles
+        or (is_one_line and 2 * sizes[0] > ranks * suits)
+    )
 
 
 def read_card_list(listed: list[Line], shape: Shape) -> Deal | Position:
     """Cards in dealing order: the tableau a row at a time, then the stock."""
     piles, ranks, suits = shape
-    sizes, columns = [len(_words(line)) for line in listed], list(range(1, piles + 1))
-    laid_out = piles > 2 and columns in (sizes[:piles], sizes[-piles:])
-    if laid_out or any("<" in word for line in listed for word in line.words):
-        raise FormatError("these look like the columns of a board, which needs a 'Talon:' line above them")
-    placed = [(card, line) for line in listed for card in placing.read_cards(line, _words(line))]
+    placed = []
+    for line in listed:
+        with blame(line):
+            placed += [(_read_card(name), line) for name in _names(line)]
     cards = [card for card, _ in placed]
 
     def place(i: int) -> str:

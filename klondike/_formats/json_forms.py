@@ -1,25 +1,24 @@
 """JSON: Solvitaire's, lonelybot's and our own."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from klondike._formats import decks, placing
-from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines, blame
+from klondike._formats import decks, numbered, placing, stated
+from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines, blame, regex
 from klondike._formats.placing import Row, Shape
-from klondike._model.cards import STANDARD_SHAPE, Card
-from klondike._model.deal import Deal, deal_or_position, deck_string_of, position_of
+from klondike._model.cards import STANDARD_SHAPE, Card, check_shape
+from klondike._model.deal import Deal, deal_or_position, position_of
 from klondike._model.errors import CardError, FormatError
 from klondike._model.position import Position, read_pile
-from klondike._model.rules import Rules
 from klondike._model.values import shown
 
 MAX_DEPTH = 16  # Ours is four deep. The limit keeps the json module's recursion far from Python's.
 
-_START = re.compile(r"""\s*(\{|\[\s*($|["{\[]))""")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
-_CONTINUATION = re.compile(r"""\s*(["'\[\]{},:]|true|false|null|-?[0-9]{1,20}\b)""")
+_START = regex(r"""\s*(\{(?!\w\w\w?\})|\[\s*($|["{\[]))""")
+_STRING_OR_BRACKET = regex(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
+_CONTINUATION = regex(r"""\s*(["'\[\]{},:]|true|false|null|-?[0-9]{1,20}\b)""")
+_SHAPE_KEYS = ("piles", "ranks", "suits")
 _SOLVITAIRE_KEYS = ("tableau piles", "stock", "waste", "foundations", "foundation")
 
 
@@ -120,7 +119,7 @@ def _decode(taken: list[Line]) -> Iterator[Any]:
         yield value
 
 
-def read_value(value: Any, line: Line, shape: Shape) -> Deal | Position:
+def read_value(value: Any, line: Line, shape: Shape, family: str | None) -> Deal | Position:
     """The deal or position of one JSON record."""
     if isinstance(value, str) and decks.starts_deck(line._replace(text=value)):
         return decks.read_deck([line._replace(text=value)])
@@ -132,27 +131,52 @@ def read_value(value: Any, line: Line, shape: Shape) -> Deal | Position:
             return _read_solvitaire(value, line)
         if "tableau" in value:
             return deal_or_position(Position.from_dict(value))
-        if value.get("position") is not None or value.get("deck") is not None:
-            return _read_ours(value, line)
+        if any(value.get(key) is not None for key in ("position", "deck", "cards", "game")):
+            return read_named(value, line, shape, family)
     raise FormatError(
-        "this JSON holds no deal: it needs the key 'deck', 'position', 'tableau' or 'tableau piles'"
+        "this JSON holds no deal: it needs a key such as 'deck', 'position', 'tableau' or 'tableau piles'"
     )
 
 
-def _read_ours(data: dict[str, Any], line: Line) -> Deal | Position:
-    deck, deal = data.get("deck"), None
-    if deck is not None:
-        if not (isinstance(deck, str) and decks.starts_deck(line._replace(text=deck))):
-            raise FormatError(f"'deck' must be a deck string in quotes, not {shown(deck)}")
-        deal = decks.read_deck([line._replace(text=deck)])
-    position = (
-        position_of(deal) if deal and data.get("position") is None else Position.from_dict(data["position"])
+def read_named(data: dict[str, Any], line: Line, shape: Shape, family: str | None) -> Deal | Position:
+    """The deal of one of our own objects, or of a table's row, under the rules that it gives."""
+    starts: dict[str, Deal | Position] = {}
+    if (deck := data.get("deck")) is not None:
+        text = line._replace(text=deck if isinstance(deck, str) else "")
+        if decks.starts_deck(text):
+            starts["deck"] = decks.read_deck([text])
+        elif isinstance(deck, list) or decks.starts_cards(text):
+            starts["deck"] = _read_cards(deck, data, line, shape)
+        else:
+            raise FormatError(f"'deck' must be a deck string, not {shown(deck)}")
+    if data.get("position") is not None:
+        starts["position"] = Position.from_dict(data["position"])
+    cards = data.get("cards")
+    if cards is not None and (not starts or (isinstance(cards, str) and len(cards) >= 52 * 3 - 1)):
+        starts["cards"] = _read_cards(cards, data, line, shape)
+    if not starts:
+        if data.get("game") is None:
+            raise FormatError("this row has no deal: it needs a 'deck', 'cards' or a 'game' number")
+        family = data.get("family") or family or "klondikesolver"
+        starts["game"] = Deal.numbered(data["game"], numbered.family_in(str(family)) or family)
+    *_, start = starts.values()
+    if len(set(map(position_of, starts.values()))) > 1:
+        raise FormatError(f"{' and '.join(map(repr, starts))} describe different games; keep only one")
+    for key in _SHAPE_KEYS:
+        if isinstance(data.get(key), int) and data[key] != getattr(start, key):
+            raise FormatError(f"{key!r} is {shown(data[key])}, but this deal has {getattr(start, key)}")
+    return stated.applied(
+        deal_or_position(start) if isinstance(start, Position) else start, stated.from_keys(data)
     )
-    if deal and deck_string_of(position) != deal.deck_string():
-        raise FormatError("'deck' and 'position' describe different games; keep only one")
-    if data.get("rules") is not None:
-        position = position._replace(rules=Rules.from_dict(data["rules"]))
-    return deal_or_position(position)
+
+
+def _read_cards(cards: Any, data: dict[str, Any], line: Line, shape: Shape) -> Deal | Position:
+    """A list of cards. Beside a number of piles, the cards themselves say how large the pack is."""
+    text = cards if isinstance(cards, str) else " ".join(card or "??" for card in read_pile("'cards'", cards))
+    if "piles" in data and not {"ranks", "suits"} & data.keys():
+        return Deal.from_cards(text, data["piles"])
+    given = check_shape(*(data.get(key, size) for key, size in zip(_SHAPE_KEYS, shape, strict=True)))
+    return decks.read_card_list([line._replace(text=text)], given)
 
 
 def _array(name: str, value: object) -> list[Any]:
@@ -161,10 +185,18 @@ def _array(name: str, value: object) -> list[Any]:
     return value
 
 
+def _unprinted(value: Any) -> Any:
+    """`--deal-only` prints an empty pile as "" and a face-down card as "##"."""
+    if isinstance(value, list):
+        return [_unprinted(item) for item in value]
+    return [] if value == "" else None if value == "##" else value
+
+
 def _read_solvitaire(data: dict[str, Any], line: Line) -> Deal | Position:
     for key in data:
         if key not in _SOLVITAIRE_KEYS:
             raise FormatError(f"unknown key {shown(key)}; the keys are {', '.join(_SOLVITAIRE_KEYS[:4])}")
+    data = {key: _unprinted(value) for key, value in data.items()}
     piles = _array("'tableau piles'", data["tableau piles"])
     placing.check_column_count(len(piles), 7)
     columns = []
@@ -183,11 +215,13 @@ def _read_solvitaire(data: dict[str, Any], line: Line) -> Deal | Position:
             home += read_pile("the foundations", item if isinstance(item, list) else [item])
 
     opening = placing.has_opening_sizes(columns) and not home and not waste.cards
-    if opening and all(row.hidden == len(row.cards) for row in columns):  # The whole file is in lower case.
+    hidden = sum(row.hidden for row in columns)
+    # With the whole file in one case, case says nothing. Columns that are all runs may truly be face up.
+    if opening and (hidden == 28 or not (hidden or all(placing.is_run(row.cards) for row in columns))):
         columns = placing.as_opening(columns)
     try:
         return placing.build(columns, stock, waste, placing.foundation_heights(home, 4), STANDARD_SHAPE)
     except CardError as error:
-        if opening and not any(row.hidden for row in columns):
+        if "not a run" in str(error) and not hidden:
             raise CardError(f'{error} (a face-down card needs a lower-case suit, as in "9s")') from None
         raise

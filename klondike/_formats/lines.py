@@ -1,26 +1,37 @@
 """From a file in any common encoding to numbered lines of plain text, in bounded memory."""
 
 import codecs
+import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, Any, NamedTuple
+from functools import partial
+from itertools import chain
+from typing import IO, Any, NamedTuple, cast
 
 from klondike._model.errors import FormatError, KlondikeError
 
 MAX_RECORD = 64 * 1024  # characters
 TOO_LONG = "the record is longer than 64 KiB"
 
+
+class _Uncompiled:
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments = arguments
+
+    def __getattr__(self, name: str) -> Any:
+        return self.__dict__.setdefault(name, getattr(re.compile(*self._arguments), name))
+
+
+def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """A pattern compiled when it is first used. Compiling them all takes longer than most searches."""
+    return cast("re.Pattern[str]", _Uncompiled(pattern, flags))
+
+
 _CHUNK = 16 * 1024
-_LINE_BREAK = re.compile("\r\r\n|\r\n|[\n\r\x85\u2028\u2029]")
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_LINE_BREAK = regex("\r\r\n|\r\n|[\n\r\x85\u2028\u2029]")
 _PLAIN = {
     # Byte-order marks, zero-width and direction marks, soft hyphens, emoji selectors, and DOS's end of file.
     **dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad\ufe0e\ufe0f\x1a")),
@@ -28,10 +39,11 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "‘’‚"), "'"),
     **dict.fromkeys(map(ord, "‐‑–—−"), "-"),
 }
-# A byte that is not UTF-8 is taken for Windows-1252, which is what older Windows programs save.
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
-_SEPARATORS = re.compile(r"""[\s,;|"'`]+""")
+# Older Windows programs save such marks, and the non-breaking space, as single bytes, which arrive escaped.
+_PLAIN |= {0xDC00 + mark.encode("cp1252")[0]: _PLAIN.get(ord(mark), mark) for mark in "\xa0\xad“”„«»‘’‚–—•×…"}
+_BINARY = regex(r"[^\n]{0,63}?[\0-\4]")
+_COLOUR_CODE = regex(r"\x1b\[[0-9;]*[mK]")
+_SEPARATORS = regex(r"""[\s,;|"'`]+""")
 
 
 class Line(NamedTuple):
@@ -45,6 +57,12 @@ class Line(NamedTuple):
             return []  # It was cut short, so it must not pass for a part of any record.
         return _SEPARATORS.sub(" ", self.text.partition("#")[0]).split()
 
+    def error(self, message: str, kind: type[KlondikeError] = FormatError) -> KlondikeError:
+        """An error that blames this line."""
+        error = kind(message)
+        error.__dict__["line"] = self.number
+        return error
+
 
 @contextmanager
 def blame(line: Line) -> Iterator[None]:
@@ -56,44 +74,25 @@ def blame(line: Line) -> Iterator[None]:
         raise
 
 
-def _encoding(head: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise FormatError(
-            "this is a spreadsheet, document or archive, not text; save it as CSV or plain text"
-        )
-    if head[1:4:2] == b"\0\0" and 0 not in head[0:4:2]:
-        return "utf-16-le"
-    if head[0:4:2] == b"\0\0" and 0 not in head[1:4:2]:
-        return "utf-16-be"
-    if 0 in head[:64].partition(b"\n")[0]:
-        raise FormatError("this is not a text file: it holds NUL bytes")
-    return "utf-8"
+def _decoded(file: IO[bytes]) -> Iterator[str]:
+    pieces = iter(partial(getattr(file, "read1", file.read), _CHUNK), b"")
+    head = b""
+    while len(head) < 4 and (more := next(pieces, b"")):  # Four bytes tell the Unicode encodings apart.
+        head += more
+    return codecs.iterdecode(chain([head], pieces), json.detect_encoding(head), "surrogateescape")
 
 
 def file_text(file: IO[Any]) -> Iterator[str]:
     """A file's text in pieces, each as soon as it arrives, so that a pipe is answered line by line."""
-    if isinstance(file.read(0), str):
-        try:
-            yield from iter(lambda: file.readline(_CHUNK), "")
-        except UnicodeError as error:
-            raise FormatError(
-                f"{error}; pass the path or a binary file, and the encoding is detected"
-            ) from None
-        return
-    read = getattr(file, "read1", file.read)
-    data = b""
-    while len(data) < 4 and (more := read(_CHUNK)):
-        data += more
-    encoding = _encoding(data)
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if encoding == "utf-8" else "replace")
-    ended = len(data) < 4  # A terminal would wait again if it were read after its end.
-    while data:
-        yield decoder.decode(data)
-        data = b"" if ended else read(_CHUNK)
-    yield decoder.decode(b"", final=True)
+    pieces = iter(partial(file.readline, _CHUNK), "") if isinstance(file.read(0), str) else _decoded(file)
+    try:
+        first = next(pieces, "")
+        if _BINARY.match(first):
+            raise FormatError("this is not a text file; if it is a spreadsheet, save it as CSV")
+        yield first
+        yield from pieces
+    except UnicodeError as error:
+        raise FormatError(f"{error}; save the file as UTF-8, and pass its path") from None
 
 
 def string_text(text: str) -> Iterator[str]:
@@ -104,7 +103,7 @@ def _plain(text: str) -> str:
     if len(text) > MAX_RECORD:
         return text
     if not text.isascii() or "\x1a" in text:
-        text = unicodedata.normalize("NFKC", text.translate(_WINDOWS).translate(_PLAIN))
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     return _COLOUR_CODE.sub("", text).rstrip()
 
 
@@ -132,23 +131,51 @@ class Lines:
     """The lines that say something, with a look at the next one. Blank lines and comments are dropped."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        self._lines = filter(_says_something, split_lines(pieces))
-        self._next: Line | None = None
+        self._lines = split_lines(pieces)
+        self._ahead: deque[Line] = deque()
+        self.comments: deque[Line] = deque(maxlen=5)  # The last few that were dropped.
+        self.ended = False  # Whether a look ahead has met the end of the text.
 
-    def peek(self) -> Line | None:
-        if self._next is None:
-            self._next = next(self._lines, None)
-        return self._next
+    def peek(self, keep: Callable[[Line], object] | None = None) -> Line | None:
+        """The next line. `keep` says which of those that look like comments are wanted all the same."""
+        if self._ahead:
+            return self._ahead[0]
+        for line in self._lines:
+            if _says_something(line) or (keep and keep(line)):
+                self._ahead.append(line)
+                return line
+            if "#" in line.text:
+                self.comments.append(line)
+        self.ended = True
+        return None
 
     def take(self) -> Line:
-        line, self._next = self.peek(), None
-        assert line is not None
-        return line
+        """The line that `peek` has just shown."""
+        return self._ahead.popleft()
+
+    def put_back(self, lines: Sequence[Line]) -> None:
+        self._ahead.extendleft(reversed(lines))
 
 
 # A comment, an empty row of a spreadsheet, a rule or a Markdown fence, or Excel's note of its separator.
-_NOTHING = re.compile(r"""[\s,;|"'`]*+(#.*|[-=_*~]{3,}+[\s,;]*)?|\s*```\w*|"?sep=.?"?""", re.IGNORECASE)
+_NOTHING = regex(
+    r"""[\s,;|"'`]*+(#.*|[-=_*~─━═]{3,}+[\s,;]*)?|\s*+(```\w*|[|+][ :]?--[-|+: ]*)|"?sep=.?"?""",
+    re.IGNORECASE,
+)
+_CARD = "(10|[2-9atjqk])[cdhs♣♦♥♠]"
+_NO_COMMENT = regex(
+    rf"""[\s,;|]++\#\#$ | [\s,;|"']*+(
+        \#\ ?\#([\s,;|"'\#]|\[\]|--|{_CARD}){{1,200}}+(?<!\#\#\#)$  # Face-down cards: ## ## 7H
+        | \#[0-9]{{1,2}}[:.)\s-]++([\s,x?\#()]|{_CARD}|empty|[0-9]\ (hidden|(face.)?down))++$  # A column.
+        | \#\#+\ (tableau|stock|waste|foundations?):?$  # A Markdown heading.
+        | \#(?![0-9]{{21}})(\ ?[0-9]*+|[^\s,;|]{{1,40}}+)"?[,;|\t](.*[,;|\t])?[ "']*+  # A row, or a header.
+            ([0-9]{{155}}|(deck|game|cards|draw)"?([,;|\t]|$))
+        | \#[0-9]{{1,20}}[:.)]?\ [0-9]{{155}}
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def _says_something(line: Line) -> bool:
-    return len(line.text) > MAX_RECORD or not _NOTHING.fullmatch(line.text)
+    text = line.text
+    return len(text) > MAX_RECORD or not _NOTHING.fullmatch(text) or bool(_NO_COMMENT.match(text))

@@ -1,13 +1,25 @@
-"""What the board formats share: reading cards, and checking a whole layout with line numbers to blame."""
+"""The one place where piles become a position: what was left out is inferred, and the whole is checked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from klondike._formats.lines import Line, blame
-from klondike._model.cards import SUIT_LETTERS, UNKNOWN, Card, card_of, check_pack
+from klondike._model.cards import (
+    SUIT_LETTERS,
+    UNKNOWN,
+    Card,
+    card_of,
+    check_pack,
+    pack,
+    stacks_on,
+    tableau_size,
+)
 from klondike._model.deal import Deal, deal_or_position
 from klondike._model.errors import CardError, FormatError
 from klondike._model.position import Position, check_column
+from klondike._model.values import counted
 
 Shape = tuple[int, int, int]  # piles, ranks, suits
 
@@ -20,23 +32,6 @@ class Row(NamedTuple):
     hidden: int = 0
 
 
-def read_card(word: str) -> Card | None:
-    return None if word in ("?", UNKNOWN) else Card(word)
-
-
-def is_card(word: str) -> bool:
-    try:
-        read_card(word.strip("<>[]():-"))
-    except CardError:
-        return False
-    return True
-
-
-def read_cards(line: Line, words: Sequence[str]) -> list[Card | None]:
-    with blame(line):
-        return [read_card(word) for word in words]
-
-
 def column_row(line: Line, cards: Sequence[Card | None], marked_down: Sequence[bool]) -> Row:
     """A column. An unknown card under another is face down, whether or not it is marked so."""
     down = [
@@ -47,9 +42,12 @@ def column_row(line: Line, cards: Sequence[Card | None], marked_down: Sequence[b
     if not all(down[:hidden]):
         below = down.index(False)
         above = cards[down.index(True, below)]
-        with blame(line):
-            raise CardError(f"face-down {above or UNKNOWN} lies on face-up {cards[below] or UNKNOWN}")
+        raise line.error(f"face-down {above or UNKNOWN} lies on face-up {cards[below] or UNKNOWN}", CardError)
     return Row(line, cards, hidden)
+
+
+def is_run(cards: Sequence[Card | None]) -> bool:
+    return all(below and card and stacks_on(card, below) for below, card in pairwise(cards))
 
 
 def has_opening_sizes(columns: Sequence[Row]) -> bool:
@@ -79,6 +77,44 @@ def check_column_count(found: int, piles: int, advice: str = "") -> None:
         raise FormatError(f"a column is missing: expected {piles} columns, found {found}{advice}")
     if found > piles:
         raise FormatError(f"expected {piles} columns, found {found}")
+
+
+def build_from_parts(
+    columns: Sequence[Row], stock: Row | None, waste: Row, heights: Sequence[int] | None, shape: Shape
+) -> Deal | Position:
+    """As `build`, for a board that may leave out the stock, the foundations or the face-down cards.
+
+    What it leaves out is filled in only if the cards that are unaccounted for can lie nowhere else.
+    """
+    piles, ranks, suits = shape
+    talon_size = ranks * suits - tableau_size(piles)
+    listed = [card for row in (*columns, waste, *([stock] if stock else [])) for card in row.cards]
+    spare = ranks * suits - len(listed) - sum(heights or ())
+    room = 0 if stock else talon_size - len(waste.cards)
+
+    if spare == tableau_size(piles - 1) + room and not any(row.hidden or not row.cards for row in columns):
+        columns = [Row(row.line, [*[None] * i, *row.cards], i) for i, row in enumerate(columns)]
+        spare = room
+    if stock is None:
+        for most, row in enumerate(sorted(columns, key=lambda row: row.hidden)):
+            if row.hidden > most:
+                raise row.line.error(
+                    f"no deal leaves {counted(row.hidden, 'card')} face down here", CardError
+                )
+        aces = sum(card is not None and card.rank == 1 for card in listed)
+        if spare > room or (heights is None and 0 < spare < room and aces < suits):
+            lines = "a line 'Stock: N cards'" + (" and one for the foundations" if heights is None else "")
+            raise CardError(f"the board does not say where {spare} of the cards lie; add {lines}")
+        stock = Row(waste.line, [None] * spare)
+    elif heights is None and spare > 0 and None not in listed and not has_opening_sizes(columns):
+        with suppress(CardError):  # If they make no foundations, `build` names them as missing.
+            heights = foundation_heights([card for card in pack(ranks, suits) if card not in listed], suits)
+    elif spare > 0 and None in listed:
+        raise CardError(
+            f"expected {ranks * suits} cards, found {ranks * suits - spare}; check the counts and the "
+            f"foundations, and if the rest lie under the waste's top card, write 'Waste: {spare} hidden, 7H'"
+        )
+    return build(columns, stock, waste, heights or [0] * suits, shape)
 
 
 def build(

@@ -1,35 +1,23 @@
 """Cutting text into records, and finding the format of each."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from klondike._formats import boards, decks, json_forms
-from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines
+from klondike._formats import boards, decks, grids, json_forms, notes, numbered, printed, stated, typed, words
+from klondike._formats.lines import MAX_RECORD, TOO_LONG, Line, Lines, regex, string_text
 from klondike._formats.placing import Shape
+from klondike._formats.tables import Table
 from klondike._model.cards import STANDARD_SHAPE
-from klondike._model.deal import Deal
-from klondike._model.deck_string import read_clean
+from klondike._model.deal import Deal, deal_or_position
+from klondike._model.deck_string import DECK_DIGITS, read_clean
 from klondike._model.errors import FormatError, KlondikeError
 from klondike._model.families import klondikesolver_outputs
 from klondike._model.position import Position
 from klondike._model.values import shown
 
-_MOST_TITLE_LINES = 5
-_NUMBERED = re.compile(r"(?P<word>g|game|r|ran)(?: ?(?P<colon>:) ?| |$)(?P<rest>.*)", re.IGNORECASE)
-_HASH_NUMBER = re.compile(r"^([^#0-9]*+)#(?=[0-9])")  # In "Game #5", the # starts no remark.
-# A remark may follow the number, but not more digits: 37,547 must never be read as 37.
-_NUMBER = re.compile(r"(?P<number>[-+]?[0-9]{1,100})( [^0-9].*)?")
-# A mistyped 'Game: 5' or the stump of a deck string, which must be reported and not skipped as a title.
-_SPOILT_RECORD = re.compile(r"\W*+(g[a-z]{0,4}\W*+[0-9]\w*+$|[0-9]{9}|[0-9]{4,}+[a-z])", re.IGNORECASE)
-# What KlondikeSolver prints around its diagrams: an estimate, a verdict, and a line of moves.
-_ORIGINAL_OUTPUT = re.compile(
-    r"(minimum moves needed:.*|(minimal solution in|solved in|(impossible|unknown)\. max cards) .*"
-    r"|(?=.*\b(DR[0-9]|F[1-7]))((DR[0-9]+|NEW|[FW1-7CDSH][1-7CDSH](-[0-9]+)?)( |$))+)",
-    re.IGNORECASE,
-)
+_BARE_NUMBER = regex(r"[-+]?[0-9]{1,70}")
 
 
 class Record(NamedTuple):
@@ -38,7 +26,10 @@ class Record(NamedTuple):
     number: int  # From 1, counting bad records too.
     line: int  # Where it starts; for a bad record, the line at fault.
     content: Deal | Position | KlondikeError
-    json: object = None  # The JSON value that it came from, if any.
+    json: object = (
+        None  # Its JSON value; or, by the same keys, its table's row or the result printed under it.
+    )
+    game: Any = None  # The Game, with its history, if it is a saved one.
 
     def start(self) -> Deal | Position:
         """The deal or position; a bad record raises its error."""
@@ -49,7 +40,9 @@ class Record(NamedTuple):
     def located(self, error: KlondikeError, file_name: str | None) -> KlondikeError:
         """`error`, saying where this record is."""
         place = f"line {self.line} (record {self.number})"
-        return located(error, place if file_name is None else f"{file_name}, {place}")
+        if file_name is not None:
+            place = f"{file_name if file_name.isprintable() else repr(file_name)}, {place}"
+        return located(error, place)
 
 
 def located(error: KlondikeError, place: str) -> KlondikeError:
@@ -63,17 +56,28 @@ def _refuse(message: str) -> Deal:
 class Reader:
     """The records of a text that arrives in pieces. A bad record spoils no other.
 
-    `family` numbers the `Game:` records. `shape` is that of boards and lists that do not state their own.
+    `family` numbers the `Game:` records, and makes bare numbers deals. `shape` is that of boards and lists
+    that do not state their own. `read_game` makes a `Game` of a saved one; `Game` itself reads text through
+    this module, which therefore cannot import it.
     """
 
     def __init__(
-        self, pieces: Iterable[str], family: str = "klondikesolver", shape: Shape = STANDARD_SHAPE
+        self,
+        pieces: Iterable[str],
+        family: str | None = None,
+        shape: Shape = STANDARD_SHAPE,
+        read_game: Callable[[object], Any] | None = None,
     ) -> None:
         self._lines = Lines(pieces)
         self._family = family
         self._shape = shape
+        self._read_game = read_game
         self._count = 0
         self._last_number: int | None = None
+        self._title: list[Line] = []  # Until the record under it is read.
+        self._title_rules: stated.Stated = {}  # They hold until the next title.
+        self._example = typed.EXAMPLE  # Shown once.
+        self._unread = 0  # Records of a JSON array that are still to come.
 
     def __iter__(self) -> Iterator[Record]:
         line = Line(1, "")
@@ -84,15 +88,30 @@ class Reader:
             if not self._count:
                 raise FormatError("there is no deal: the input is empty, or has only comments")
         except FormatError as error:  # The text itself is unreadable from here on.
-            self._count += 1
-            yield Record(self._count, line.number, error)
+            yield self._bad(line, error)
+
+    def is_finished(self, wait: bool) -> bool:
+        """Whether no record is to come. Without `wait`, only if that is known without reading on."""
+        try:
+            return not self._unread and (wait or self._lines.ended) and self._lines.peek() is None
+        except FormatError:
+            return False
+
+    def _bad(self, line: Line, error: KlondikeError) -> Record:
+        self._count += 1
+        self._title = []
+        return Record(self._count, error.__dict__.pop("line", line.number), error)
 
     def _record(self, line: Line, read: Callable[[], Deal | Position], json: object = None) -> Record:
-        self._count += 1
         try:
-            return Record(self._count, line.number, read(), json)
+            start = read()
+            if self._title_rules and start.rules is None:
+                start = stated.applied(start, self._title_rules)
         except KlondikeError as error:
-            return Record(self._count, error.__dict__.pop("line", line.number), error)
+            return self._bad(line, error)
+        self._count += 1
+        self._title = []
+        return Record(self._count, line.number, start, json)
 
     def _records_at(self, line: Line) -> Iterator[Record]:
         lines = self._lines
@@ -102,123 +121,187 @@ class Reader:
             yield self._record(lines.take(), partial(_refuse, TOO_LONG))
         elif json_forms.starts_json(line):
             yield from self._json()
-        elif _ORIGINAL_OUTPUT.fullmatch(" ".join(line.words)):
+        elif decks.holds_deck(decks.unhashed(line)):
+            yield self._deck()
+        elif printed.is_printed(line):
             lines.take()
-        elif _numbered(line):
-            lines.take()
-            if not self._is_title(line):
+        elif table := self._table():
+            yield from self._rows(table)
+        elif numbered.starts_numbered(line):
+            if notes.is_numbered_title(lines.take(), lines, heads_file=not self._count):
+                yield from self._prose([line], is_title=True)
+            else:
                 yield self._record(line, partial(self._numbered_deal, line))
         elif boards.starts_shape(line):
-            yield self._record(lines.take(), partial(self._shaped, line))
-        elif boards.starts_numbered_diagram(line):
-            diagram = boards.gather_numbered_diagram(lines)
-            yield self._record(line, partial(boards.read_numbered_diagram, diagram))
-        elif boards.starts_board(line) or decks.starts_cards(line):
-            yield self._record(line, self._gather_cards(line, self._shape))
-        elif decks.starts_deck(line):
-            yield self._record(line, partial(decks.read_deck, decks.gather_deck(lines)))
+            yield from self._shaped(lines.take())
+        elif decks.starts_cards(line) or boards.starts_board(line, self._shape[0]):
+            yield from self._cards(line, self._shape)
+        elif decks.starts_deck(line) or (self._family and _BARE_NUMBER.fullmatch(line.text.strip())):
+            yield self._deck()
         else:
-            yield from self._prose()
+            yield from self._prose([lines.take()])
 
-    def _gather_cards(self, line: Line, shape: Shape) -> Callable[[], Deal | Position]:
-        if boards.starts_board(line):
-            return partial(boards.read_board, boards.gather_board(self._lines, shape), shape)
-        return partial(decks.read_card_list, decks.gather_cards(self._lines, shape), shape)
+    def _deck(self) -> Record:
+        lines = self._lines
+        lines.put_back([decks.unhashed(lines.take())])
+        deck = decks.gather_deck(lines)
+        line, text = deck[0], " ".join(deck[0].words)
+        digits = "".join(word.zfill(3) for part in deck for word in part.words)
+        if self._family and _BARE_NUMBER.fullmatch(text) and not read_clean(digits):
+            lines.put_back(deck[1:])
+            return self._record(line, partial(self._numbered_deal, line._replace(text=f"Game: {text}")))
+        if (
+            text.lower().startswith("deal:")
+            and (following := lines.peek())
+            and grids.starts_minimal(following)
+        ):
+            record = next(self._cards(following, STANDARD_SHAPE))  # After any moves that it was given.
+            if isinstance(record.content, Deal) and record.content.deck_string() not in text:
+                return record._replace(
+                    content=FormatError("the diagram is not the deal on the line above it")
+                )
+            return record
+        remark = text if len(text) > DECK_DIGITS else ""
+        return self._record(line, lambda: stated.applied(decks.read_deck(deck), stated.from_words(remark)))
 
-    def _shaped(self, shape_line: Line) -> Deal | Position:
+    def _table(self) -> Table | None:
+        """The table that starts here, if the next line is a header and the one after it a row."""
+        header = self._lines.take()
+        table = Table.of_header(header)
+        if table and (row := self._lines.peek(table.is_row)) and table.is_first_row(row):
+            return table
+        self._lines.put_back([header])
+        return None
+
+    def _rows(self, table: Table) -> Iterator[Record]:
+        while (line := self._lines.peek(table.is_row)) and table.has(line):
+            try:
+                row = table.named(table.take_row(self._lines))
+            except KlondikeError as error:
+                yield self._bad(line, error)
+                continue
+            yield self._record(
+                line, partial(json_forms.read_named, row, line, self._shape, self._family), row
+            )
+
+    def _cards(self, line: Line, shape: Shape) -> Iterator[Record]:
+        """A list of cards, or a board."""
+        lines = self._lines
+        if decks.starts_cards(line) and not words.piles_in(line)[0].kind:
+            listed = decks.gather_cards(lines, shape)
+            if decks.is_list(listed, shape) or not boards.starts_board(line, shape[0]):
+                yield self._record(line, partial(decks.read_card_list, listed, shape))
+                return
+            lines.put_back(listed)
+        comments = [comment for comment in lines.comments if comment.number >= line.number - 3]
+        taken, around = boards.gather(lines, shape, notes.starts_other)
+        piles = [pile for part in taken for pile in words.piles_in(part)]
+        is_printed = boards.is_printed(piles)
+        if len(taken) < 3 and not is_printed and sum(pile.size for pile in piles) < min(3, shape[0]):
+            yield from self._prose(sorted(taken + around))  # Such as "Deck 1", or "Can the 7H move?"
+            return
+        around += self._title
+        around += notes.take_under(lines, taken[-1], around, only_rules=is_printed)
+
+        def read() -> Deal | Position:
+            rules = self._title_rules | notes.rules_in(sorted(around + taken))
+            if not boards.starts_printed(taken[0]):  # To a person, "# Draw 3" is a heading.
+                rules = notes.rules_in(comments) | rules
+                notes.check_understood(around, rules)
+            return stated.applied(typed.read_board(taken, around, shape), rules)
+
+        record = self._record(taken[0], read, printed.take_claims(lines))
+        if isinstance(record.content, KlondikeError):
+            record = record._replace(content=type(record.content)(f"{record.content}{self._example}"))
+            self._example = ""
+        yield record
+
+    def _shaped(self, shape_line: Line) -> Iterator[Record]:
         line = self._lines.peek()
-        if line is None or not (boards.starts_board(line) or decks.starts_cards(line)):
-            raise FormatError("a 'Shape:' line must be followed by a board or a list of cards")
         try:
+            if line is None or not (boards.starts_board(line) or decks.starts_cards(line)):
+                raise FormatError("a 'Shape:' line must be followed by a board or a list of cards")
             shape = boards.read_shape(shape_line)
-        except KlondikeError:
-            self._gather_cards(line, self._shape)  # Its cards go with it, lest they be read in another shape.
-            raise
-        return self._gather_cards(line, shape)()
+        except KlondikeError as error:
+            if line and (boards.starts_board(line) or decks.starts_cards(line)):
+                self._count -= len([*self._cards(line, self._shape)])  # Lest they be read in another shape.
+            yield self._bad(shape_line, error)
+            return
+        for record in self._cards(line, shape):
+            yield (
+                record
+                if isinstance(record.content, KlondikeError)
+                else record._replace(line=shape_line.number)
+            )
 
     def _json(self) -> Iterator[Record]:
         text = json_forms.JsonText(self._lines)
         try:
-            values = text.values()
+            values = text.values() or [None]
         except KlondikeError as error:
-            self._count += 1
-            yield Record(self._count, error.__dict__.pop("line", text.first.number), error)
+            yield self._bad(text.first, error)
             text.skip_rest()
             return
-        for value in values or [None]:
-            yield self._record(
-                text.first, partial(json_forms.read_value, value, text.first, self._shape), value
-            )
+        for done, value in enumerate(values, 1):
+            self._unread = len(values) - done
+            keys = value if isinstance(value, dict) else {}
+            if keys.get("kind") == "klondike study":
+                raise FormatError(
+                    "this is a study, which holds outcomes and no deals; 'klondike odds' reads it"
+                )
+            if keys.get("format") == "klondike-game":
+                yield self._saved_game(text.first, value)
+            else:
+                read = partial(json_forms.read_value, value, text.first, self._shape, self._family)
+                yield self._record(text.first, read, value)
 
-    def _is_title(self, line: Line) -> bool:
-        """Whether a line like "Game 24 from PySol" names the board below it, and is no deal of its own."""
-        match = _numbered(line)
-        is_plain = match is None or match["colon"] or re.fullmatch(r"[-+]?[0-9]+", match["rest"])
-        return (not is_plain or bool(_HASH_NUMBER.search(line.text))) and self._board_follows()
+    def _saved_game(self, line: Line, value: object) -> Record:
+        try:
+            if self._read_game is None:
+                raise FormatError("this is a saved game; klondike.load_game and klondike.parse read it")
+            game = self._read_game(value)
+        except KlondikeError as error:
+            return self._bad(line, error)
+        return self._record(line, lambda: deal_or_position(game.position))._replace(game=game)
 
-    def _board_follows(self) -> bool:
-        line = self._lines.peek()
-        return line is not None and _starts_board(line)
-
-    def _numbered_deal(self, line: Line) -> Deal:
-        match = _numbered(line)
-        assert match is not None
-        digits = _NUMBER.fullmatch(match["rest"])
-        if digits is None:
-            raise FormatError(
-                f"{shown(line.text.strip())} has no deal number; write a whole number, as in 'Game: 5'"
-            )
-        number, family = int(digits["number"]), "ksolve" if match["word"][0] in "rR" else self._family
+    def _numbered_deal(self, line: Line) -> Deal | Position:
+        number, family, rules = numbered.read_numbered(line)
+        family = family or self._family or "klondikesolver"
         if family == "klondikesolver":
             if number == -1:  # The next random number: the one after the last shuffle's 538.
                 seed, used = (101, 0) if self._last_number is None else (self._last_number, 538)
                 number = next(islice(klondikesolver_outputs(seed), used, None))
             self._last_number = number
-        return Deal.numbered(number, family)
+        return stated.applied(Deal.numbered(number, family), self._title_rules | rules)
 
-    def _prose(self) -> Iterator[Record]:
-        """A few lines are a title if they head a board or the whole file. Any others are bad records."""
-        prose = [self._lines.take()]
-        while len(prose) < _MOST_TITLE_LINES and (line := self._lines.peek()) and not starts_record(line):
-            prose.append(self._lines.take())
+    def _prose(self, prose: list[Line], is_title: bool = False) -> Iterator[Record]:
+        """A few lines are a title if they head a board or the whole file. Any others are one bad record."""
+        notes.take_prose(self._lines, prose)
         following = self._lines.peek()
-        heads_board = following is not None and _starts_board(following)
-        heads_file = following is not None and not self._count and starts_record(following)
-        for line in prose:
-            is_title = heads_board or (heads_file and not line.text.lower().startswith("game:"))
-            if is_title and not _SPOILT_RECORD.match(line.text):
-                continue
+        is_title |= notes.is_title(prose, following, heads_file=not self._count)
+        spoilt = [line for line in prose if notes.is_spoilt(line, following)]
+        stray = [line for line in prose if line not in spoilt]
+        for line in sorted(spoilt + ([] if is_title else stray[:1])):
             message = (
                 f"{shown(line.text.strip())} is not a deck string, board, list of cards, deal number or JSON"
             )
-            message += "; a remark must start with #" if self._count else ""
-            yield self._record(line, partial(_refuse, message))
+            if line not in spoilt and len(stray) > 1:
+                message += f", nor is what follows as far as line {stray[-1].number}"
+            message += "; a remark must start with #" if self._count else typed.EXAMPLE
+            yield self._bad(line, FormatError(message))
+        if is_title:
+            self._title = [*self._title, *stray][-notes.LONGEST_TITLE :]
+            self._title_rules = notes.rules_in(self._title)
 
 
-def _numbered(line: Line) -> re.Match[str] | None:
-    match = _NUMBERED.fullmatch(" ".join(line._replace(text=_HASH_NUMBER.sub(r"\1", line.text)).words))
-    if match is None:
-        return None
-    is_sentence = " " in match["rest"] and not match["rest"].lstrip("+-")[:1].isdigit()
-    return None if is_sentence or decks.holds_deck(line) else match
-
-
-def _starts_board(line: Line) -> bool:
-    return (
-        boards.starts_board(line)
-        or boards.starts_shape(line)
-        or boards.starts_numbered_diagram(line)
-        or (json_forms.starts_json(line) and line.text.strip() in ("{", '{"tableau piles": ['))
-    )
-
-
-def starts_record(line: Line) -> bool:
-    """Whether a record of any format starts on this line."""
-    return (
-        len(line.text) > MAX_RECORD
-        or _starts_board(line)
-        or json_forms.starts_json(line)
-        or _numbered(line) is not None
-        or decks.starts_cards(line)
-        or decks.starts_deck(line)
-    )
+def only_record(text: str, read_game: Callable[[object], Any] | None = None) -> Deal | Position:
+    """The one deal or position in `text`."""
+    starts: list[Deal | Position] = []
+    for record in Reader(string_text(text), read_game=read_game):
+        if isinstance(record.content, KlondikeError):
+            one_line = not {"\r", "\n"} & set(text[:MAX_RECORD].strip())
+            raise record.content if one_line else located(record.content, f"line {record.line}")
+        if starts:
+            raise FormatError(f"line {record.line}: a second deal starts here; read_deals reads several")
+        starts.append(record.content)
+    return starts[0]

@@ -37,7 +37,8 @@ def read_clean(text: str) -> bytes | None:
     that would cost as much as an easy search.
     """
     if len(text) != DECK_DIGITS or not text.isascii():
-        return None
+        # Whatever took it for a number has dropped its leading zero.
+        return read_clean("0" + text) if len(text) == DECK_DIGITS - 1 else None
     digits = text.encode()
     sums = (
         int.from_bytes(digits[0::3].translate(_TENS))
@@ -54,8 +55,6 @@ def read_digits(digits: str) -> bytes:
     if codes is not None:
         return codes
     count = f"a deck string has {DECK_DIGITS} digits (52 cards), but this one has {len(digits)}"
-    if len(digits) == DECK_DIGITS - 1 and read_clean("0" + digits):
-        raise CardError(f"{count}; a spreadsheet may have dropped the leading 0")
     try:
         groups = [digits[i : i + 3] for i in range(0, len(digits) - 2, 3)]
         for i, group in enumerate(groups):

@@ -124,7 +124,7 @@ def _pysol(number: int) -> list[int]:
         number = (214013 * number + 2531011) & _WORD
         return (number >> 16) % 2**15 % span
 
-    if number <= 32000:  # PySolFC gives these the shuffles of Microsoft FreeCell.
+    if number < 32000:  # PySolFC gives these the shuffles of Microsoft FreeCell.
         cards = _shuffle_downwards(_by_rank("CDHS"), freecell_pick_below)
     else:
         fraction = random.Random(number).random

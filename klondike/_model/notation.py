@@ -27,6 +27,11 @@ _LETTER_TOKEN = re.compile(r"@|[A-L]{1,2}")
 _PILE_OF_LETTER = dict(zip("ABCDEFGHIJKL", "WCDSH1234567", strict=True))
 
 
+def cards_as_draws(text: str, draw: int) -> str:
+    """KSolve's moves as ours. Its DRn counts cards, and the last draw of a pass may be short."""
+    return re.sub(r"(?i)\bDR([0-9]{1,6})\b", lambda match: f"DR{-(-int(match[1]) // draw)}", text)
+
+
 class MoveReader:
     """Turns text into legal moves, one at a time. The caller plays each before it asks for the next."""
 
@@ -50,7 +55,14 @@ class MoveReader:
                 where = (
                     f"move {played + 1} (token {number}, {shown(token)})" if len(tokens) > 1 else shown(token)
                 )
-                raise type(error)(f"{where}: {error}") from None
+                raise type(error)(f"{where}: {error}{self._advice(tokens[:number])}") from None
+
+    def _advice(self, tokens: list[str]) -> str:
+        draw = self._rules.draw
+        counts = [int(match[1] or 1) for match in map(_DRAWS.fullmatch, tokens) if match]
+        if draw > 1 and counts and not any(count % draw for count in counts):
+            return f" (DRn is n draws; KSolve's counts cards, so its DR{2 * draw} is DR2 here)"
+        return ""
 
     def _compact(self, token: str) -> Iterator[Move]:
         if token == "NEW":

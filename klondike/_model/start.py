@@ -72,13 +72,15 @@ def completed(position: Position) -> Position:
 
 
 def _read(what: object) -> Deal | Position:
+    if isinstance(what, int) and 10**154 <= what < 10**156:  # A deck string, as pandas may load one.
+        what = str(what)
     if isinstance(what, str):
         codes = read_clean(what)
         if codes is not None:
             return Deal._from_codes(codes)
-        from klondike._formats import parse
+        from klondike._formats.records import only_record
 
-        return parse(what)
+        return only_record(what)
     position = getattr(what, "position", what)  # A Game stands for its position, which carries its rules.
     if isinstance(position, Position):
         return position

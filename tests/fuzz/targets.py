@@ -1,9 +1,13 @@
 """What must hold for any bytes at all: a true result or a KlondikeError, and nothing else."""
 
 import io
+import json
 from contextlib import suppress
 
+from styles import KNOWN, SEEN
+
 from klondike import Deal, FormatError, Game, KlondikeError, Position, parse, read_deals
+from klondike._formats.saved_game import game_to_dict
 from klondike._formats.writers import WRITERS, numbered_diagram
 from klondike._model.deal import deal_or_position, position_of
 from klondike._model.moves import compact_line
@@ -16,9 +20,13 @@ def check_valid(position):
     assert Position.from_dict(position.to_dict()) == position
 
 
+def check_message(error):
+    assert str(error).replace("\n", "").isprintable()
+
+
 def reading(data):
     """Whatever is read is a valid position, and comes back the same from every format that can hold it."""
-    for start in read_deals(io.BytesIO(data), on_error=str):
+    for start in read_deals(io.BytesIO(data), on_error=check_message):
         position = position_of(start)
         check_valid(position)
         expected = deal_or_position(position._replace(passes_used=0))
@@ -68,6 +76,14 @@ def reading_seeds():
         numbered_diagram(game.position),
         game.visible.pysol(),
         "Title\nGame: 5\n# remark\nRan: 7\n7.2E+154",
+    ]
+    texts += ["\n".join(write(game.visible)) for write in SEEN.values()]
+    texts += ["\n".join(write(game.position)) for write in KNOWN.values()]
+    texts += [
+        f'name,deck,draw,passes\n"a, b",{deal.deck_string()},3,\n#2,{deal.deck_string()[1:]},1,2',
+        "Draw 3, pass 2 of 3\ngame;family\n5;pysol\nGame: 7 greenfelt\ngreenfelt.net/klondike3?game=7",
+        f"{numbered_diagram(game.start)}\nSolved in 9 moves. Took 1 ms.\n3C F3 DR1",
+        json.dumps(game_to_dict(game)),
     ]
     return [text.encode() for text in texts] + [texts[1].encode("utf-16")]
 
