@@ -231,6 +231,8 @@ class _Solver:
 
     def _solve_one(self, start: Deal | Position, rules: Rules, seat: Seat, budget: int) -> Result | None:
         cancel: Any = _Either((seat.stop, self.cancel))
+        # With the machine to itself, a search finds its own limit, and warns of none that we made up.
+        is_unbound = seat.alone and self.memory_limit is None and seat.most_memory is None
         try:
             return solve(
                 start,
@@ -238,7 +240,7 @@ class _Solver:
                 mode=self.mode,
                 max_states=self.max_states,
                 time_limit=self.time_limit,
-                memory_limit=budget,
+                memory_limit=None if is_unbound else budget,
                 threads=self.threads,
                 cancel=cancel,
             )
