@@ -68,6 +68,15 @@ def test_a_system_that_refuses_threads_gets_the_same_answers(run, monkeypatch, a
     assert run(DECKS, "--workers=8") == expected
 
 
+def test_a_grade_does_not_depend_on_the_share_of_memory(tmp_path, capsys, monkeypatch):
+    (tmp_path / "deals.txt").write_text("\n".join(DECKS[:5]))
+    words = ["grade", str(tmp_path / "deals.txt"), "--draw=3"]
+    expected = main(words), capsys.readouterr()
+    monkeypatch.setattr(Seat, "memory_share", lambda seat: 1)
+    assert (main([*words, "--workers=2"]), capsys.readouterr()) == expected
+    assert main([*words, "--memory-limit=1"]) == 3
+
+
 def test_workers_must_be_counted(run):
     assert run(DECKS, "--workers=0") == (
         2,

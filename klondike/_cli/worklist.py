@@ -45,6 +45,7 @@ class Worklist(Inputs):
         """Show the answer to each deal, or to each of `entries`, and return the exit status.
 
         `answer(entry, cancel, memory_limit)` may run on any thread, and passes the two limits to its search.
+        If what it returns has `stopped_by == "memory"` for lack of its share, it is called again alone.
         `show(entry, answer)` prints with `flush`, and returns False for a deal that was left unknown.
         After Ctrl-C, the deals under way are shown with their best so far.
         """

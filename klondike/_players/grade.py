@@ -28,7 +28,8 @@ class Grade:
     """`grade` is "easy", "medium" or "hard"; or None unless the game is proved `winnable`.
 
     `plain_wins` is the share of games that plain play wins. `difficulty` is from 0 to 1 for an easy deal,
-    1 to 2 for a medium one, 2 to 3 for a hard one, and 3 to 4 for the rest.
+    1 to 2 for a medium one, 2 to 3 for a hard one, and 3 to 4 for the rest. `stopped_by` names the limit that
+    left `winnable` unknown.
     """
 
     grade: str | None
@@ -36,6 +37,7 @@ class Grade:
     difficulty: float
     winnable: bool | None
     rules: Rules
+    stopped_by: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `klondike grade --format json` prints."""
@@ -81,7 +83,8 @@ def grade(
     position = position_of(start)._replace(rules=rules)
     encoded = encode_position(position, rules)
     name, plain_wins = plain_grade(encoded)
-    winnable = True if plain_wins else limits.search(position).winnable
+    found = None if plain_wins else limits.search(position)
+    winnable, stopped_by = (True, None) if found is None else (found.winnable, found.stopped_by)
     level = list(GRADES).index(name) if winnable else len(GRADES)
     difficulty = round(level + _cards_left(encoded) / (position.ranks * position.suits + 1), 4)
-    return Grade(name if winnable else None, plain_wins, difficulty, winnable, rules)
+    return Grade(name if winnable else None, plain_wins, difficulty, winnable, rules, stopped_by)
