@@ -28,21 +28,21 @@ if TYPE_CHECKING:
     from klondike._batch.odds import load_study, odds
     from klondike._formats import parse, read_deals
     from klondike._interactive.saved import load_game, save_game
-    from klondike._interactive.widget import game_widget
     from klondike._players.builtin import FairPlayer, Player, TreePlayer
     from klondike._players.grade import Grade, grade
     from klondike._players.hints import Hint, hint
     from klondike._players.lead import Lead, lead
     from klondike._players.play import PlayRecord, play
     from klondike._players.review import Review, review
-    from klondike._render.replay import replay_html
+    from klondike._serve.replay import replay_html
+    from klondike._serve.widget import game_widget
     from klondike._solve.certificate import Reason, explain
 
 # Names whose modules are imported on first use, to keep `import klondike` quick.
 _LAZY = {
     "Reason": "klondike._solve.certificate",
     "explain": "klondike._solve.certificate",
-    "game_widget": "klondike._interactive.widget",
+    "game_widget": "klondike._serve.widget",
     "Grade": "klondike._players.grade",
     "grade": "klondike._players.grade",
     "Review": "klondike._players.review",
@@ -53,7 +53,7 @@ _LAZY = {
     "lead": "klondike._players.lead",
     "load_game": "klondike._interactive.saved",
     "save_game": "klondike._interactive.saved",
-    "replay_html": "klondike._render.replay",
+    "replay_html": "klondike._serve.replay",
     "FairPlayer": "klondike._players.builtin",
     "PlayRecord": "klondike._players.play",
     "Player": "klondike._players.builtin",

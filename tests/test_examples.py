@@ -39,7 +39,7 @@ def executed(name, settings, last_cell, folder):
 
 def test_the_notebook_for_playing_by_hand(tmp_path):
     click = "table.children[1].children[0].click(); print('played', len(game.history))"
-    printed = executed("play.ipynb", "seed = 1", click, tmp_path)
+    printed = executed("play.ipynb", "seed = 1; picture = False", click, tmp_path)
     assert printed.startswith("seed = 1\nHand ")
     assert printed.endswith("played 1\n")
 

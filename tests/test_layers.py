@@ -24,7 +24,8 @@ BELOW = {
     "_players": "_model _core _core.shared _core.players _solve",
     "_batch": "_model _output _core _core.shared _solve _players",
     "_interactive": "_model _output _render _formats _solve _players",
-    "_cli": "klondike _model _output _render _formats _players _batch _interactive",
+    "_serve": "klondike _model _render _formats _solve _players _interactive",
+    "_cli": "klondike _serve _model _output _render _formats _players _batch _interactive",
 }
 # Public methods need these, and make them late.
 UPWARD = {
@@ -81,11 +82,12 @@ def test_the_tuned_subfolders_do_not_import_each_other():
 def test_there_is_no_circle():
     graph = TopologicalSorter()
     for importer, module, _ in EDGES:
-        graph.add(importer, module)
+        if not (importer == "klondike" and module.startswith("_serve")):  # Those are loaded on first use.
+            graph.add(importer, module)
     assert set(graph.static_order()) > {"_model.game", "_core.tuned.pipeline"}
 
 
-def test_the_commands_use_public_names_wherever_one_exists():
-    taken = {(module, name) for importer, module, name in EDGES if importer.startswith("_cli")}
+def test_the_commands_and_the_service_use_public_names_wherever_one_exists():
+    taken = {(module, name) for importer, module, name in EDGES if importer.startswith(("_cli", "_serve"))}
     private = {(module, name) for module, name in taken if not module.startswith(("klondike", "_cli"))}
     assert not {(module, name) for module, name in private if name in klondike.__all__}

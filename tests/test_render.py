@@ -1,6 +1,7 @@
 import json
 import re
 from html.parser import HTMLParser
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -84,6 +85,14 @@ def test_deals_positions_and_games_draw_themselves():
     assert {"9♥", "14●", "50"} <= set(svg_texts(deal._repr_svg_()))
 
 
+def test_cards_in_hand_lie_side_by_side():
+    svg = Game(Deal.shuffled(1, piles=8), deck_in_hand=True).position.svg()
+    hand = [tuple(map(float, found)) for found in re.findall(r"translate\((\d+) (\d+)\) scale\((.*?)\)", svg)]
+    assert len(hand) == 16
+    for (x, y, scale), (other_x, other_y, _) in combinations(hand, 2):
+        assert abs(x - other_x) >= 64 * scale or abs(y - other_y) >= 88 * scale
+
+
 def test_labels_stay_text_in_svg():
     assert '</script><b>"><i x="' in svg_texts(SMALL.svg(**MARKUP))
 
@@ -93,7 +102,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.attributes = [], set()
         self.feed(html)
-        self.steps = json.loads(re.search("const steps = (.*);", html)[1])
+        self.game = json.loads(re.search('id="game">(.*)</script>', html)[1])
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
@@ -103,15 +112,14 @@ class Page(HTMLParser):
 def test_replay_has_every_card_at_every_step_and_loads_nothing():
     record = klondike.play(Deal.shuffled(3), klondike.TreePlayer(2), draw=3)
     page = Page(klondike.replay_html(Deal.shuffled(3), record.moves, draw=3))
-    assert len(page.steps) == len(record.moves) + 1
-    assert all(sorted(card[0] for card in step["cards"]) == list(range(52)) for step in page.steps)
+    assert [len(frame["cards"]) for frame in page.game["frames"]] == [52] * (len(record.moves) + 1)
     assert not page.attributes & {"src", "href"}
 
 
 def test_labels_stay_text_in_the_replay():
     page = Page(klondike.replay_html(SMALL, "3C", title="<u>", **MARKUP))
     assert page.tags == Page(klondike.replay_html(SMALL, "3C")).tags
-    assert page.steps[1]["caption"] == '1. &amp;"><i x=" 3 → home'
+    assert page.game["art"]["cards"]["AD"]["name"] == "</script><b>$steps"
 
 
 def test_replay_refuses_an_illegal_line():
@@ -125,7 +133,7 @@ def test_solve_writes_a_replay(tmp_path, capsys):
         assert main(["solve", "--game", "37547", "--draw", "3", "--mode", "any", "--html", str(page)]) == 0
     html = page.read_text(encoding="utf-8")
     assert "A win in" in html
-    assert len({(x, y) for _, x, y, _ in Page(html).steps[-1]["cards"]}) == 4
+    assert len({(x, y) for _, _, x, y, *_ in Page(html).game["frames"][-1]["cards"]}) == 4
 
 
 @pytest.mark.parametrize(

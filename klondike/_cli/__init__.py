@@ -16,6 +16,7 @@ COMMANDS = {
     "review": "find the move that threw a win away, and one that would have kept it",
     "grade": "say how hard a deal or position is",
     "play": "play a game in the terminal",
+    "serve": "open a board in the browser, to play, enter and analyse games; or answer JSON requests",
     "convert": "write deals and positions in another format",
     "odds": "measure how often deals can be won, by the solver or by a player",
     "deals": "write deals that are proved winnable, each with a solution and a grade",

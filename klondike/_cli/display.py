@@ -21,8 +21,7 @@ def _names(text: str, first: int) -> dict[int | str, str]:
     return names
 
 
-def add_display_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("display", argument_default=argparse.SUPPRESS)
+def add_name_options(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--rank-names",
         type=lambda text: _names(text, 1),
@@ -35,6 +34,11 @@ def add_display_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="how suits print, in the order C, D, S, H, or as S=p,H=c",
     )
+
+
+def add_display_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("display", argument_default=argparse.SUPPRESS)
+    add_name_options(group)
     group.add_argument(
         "--cards-per-line", type=integer, metavar="N", help="of the waste or hand (default 12)"
     )

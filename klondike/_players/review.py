@@ -1,6 +1,7 @@
 """The move of a played game that threw the win away."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate
 from threading import Event
 from typing import Any
 
@@ -69,10 +70,8 @@ class Review:
 
 def _positions(game: Game) -> list[Position]:
     """The start and the position after each move, with every card named."""
-    positions = [completed(game.start)]
-    for move in game.history:
-        positions.append(after(positions[-1], move))
-    return positions
+    start = game.remembered if game.start.unknown_cards else game.start
+    return list(accumulate(game.history, after, initial=completed(start)))
 
 
 def review(

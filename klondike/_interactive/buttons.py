@@ -1,4 +1,4 @@
-"""A game to play by clicking, in a notebook."""
+"""The plain form of the notebook's game: a view of the position, and a button for each legal move."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,24 +8,20 @@ from typing import Any
 
 from klondike._interactive import assist
 from klondike._model.errors import KlondikeError, OptionError
-from klondike._model.game import Game, What
+from klondike._model.game import Game
 from klondike._model.moves import place_name
 from klondike._render.text import TextView
 
 
-def game_widget(what: What, *, text: bool = False, **display: Any) -> Any:
-    """An ipywidgets board with a button for each legal move. A `Game` that is passed in is the one played.
-
-    `display` takes the settings of `Position.text`. The board is a picture, unless `text`.
-    """
+def button_panel(game: Game, text: bool, display: dict[str, Any]) -> Any:
     try:
         ipywidgets = import_module("ipywidgets")
     except ImportError:
         raise OptionError(
             "game_widget needs ipywidgets, which is the extra klondike-solver[notebook]: "
-            "pip install ipywidgets"
+            "pip install ipywidgets anywidget"
         ) from None
-    return _Panel(ipywidgets, what if isinstance(what, Game) else Game(what), text, display).widget
+    return _Panel(ipywidgets, game, text, display).widget
 
 
 class _Panel:

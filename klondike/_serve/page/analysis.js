@@ -1,0 +1,104 @@
+// What the library can say about the game as it stands. Each new position cancels the searches of the last.
+
+import { counted } from "./dom.js";
+import { lengthOf, startsWith } from "./moves.js";
+
+const VERDICT_SECONDS = 30;
+const DETAIL_SECONDS = 4;
+const SETTLE = 120; // Milliseconds without a move before searching, so that quick play starts no search.
+
+export class Analysis {
+  /** `verdict` is "won", "winnable", "lost" or "open". A lost game may gain a `reason` and a `score`. */
+  status = { verdict: "open", headline: "" };
+  /** The solver's line from the start of the game, which it took up at index `first`. */
+  solution = null;
+  /** The game up to and including the move that lost it, and a `better` move. */
+  mistake = null;
+  isBusy = false;
+  #stop = new AbortController();
+
+  constructor(call, onChange) {
+    Object.assign(this, { call, onChange });
+  }
+
+  cancel() {
+    this.#stop.abort();
+    this.isBusy = false;
+  }
+
+  /** Drop what is known, as the cards are not the same any more. */
+  forget() {
+    this.solution = this.mistake = null;
+    this.status = { verdict: "open", headline: "Thinking…" };
+  }
+
+  async follow(view) {
+    this.cancel();
+    const { signal } = this.#stop = new AbortController(), { solution } = this, { history } = view;
+    const ask = (method, params) => this.call(method, { time_limit: DETAIL_SECONDS, ...params }, signal);
+    if (solution && !(startsWith(solution.line, history) && history.length >= solution.first)) {
+      this.solution = null;
+    }
+    if (view.won) return this.#say("won", `You won, in ${counted(lengthOf(history), "move")}!`);
+    if (view.awaiting.length) return this.#say("open", "Waiting for a card");
+    if (this.solution?.wins) return this.#sayLength(history);
+    this.isBusy = true;
+    try {
+      await new Promise((resolve) => setTimeout(resolve, SETTLE));
+      await (view.unknown.length > 1 ? this.#estimate(view, ask) : this.#prove(view, ask));
+    } catch (error) {
+      if (!signal.aborted) this.#say("open", error.message);
+    }
+    if (signal.aborted) return;
+    this.isBusy = false;
+    this.onChange();
+  }
+
+  #say(verdict, headline, note) {
+    this.status = { verdict, headline, note };
+    this.onChange();
+  }
+
+  #sayLength(history) {
+    const { line, isShortest } = this.solution, left = counted(lengthOf(line.slice(history.length)), "move");
+    this.#say(
+      "winnable",
+      `Can be won in ${left}`,
+      isShortest ? "The fewest possible." : "There may be a shorter way.",
+    );
+  }
+
+  async #estimate({ game, unknown }, ask) {
+    const [best] = await ask("hint", { what: game });
+    if (!best) this.#say("lost", "No meaningful move is left", "The game is lost, unless you undo.");
+    else if (best.winnable === false) {
+      this.#say("lost", "Cannot be won from here", "However the unknown cards lie.");
+    } else if (best.winnable) this.#say("winnable", "Can be won", "However the unknown cards lie.");
+    else if (best.chance === null) this.#say("open", "Too hard to tell");
+    else {
+      const note = `Without undo. ${unknown.length} cards are unknown.`;
+      this.#say("open", `About ${Math.round(100 * best.chance)}% to win`, note);
+    }
+  }
+
+  async #prove({ game, history }, ask) {
+    const keep = (steps, more) =>
+      this.solution = { line: [...history, ...steps], first: history.length, ...more };
+    const first = await ask("solve", { what: game, mode: "any", time_limit: VERDICT_SECONDS });
+    if (first.winnable === null) {
+      return this.#say("open", "Too hard to tell", "The search reached its limit.");
+    }
+    if (first.winnable) {
+      this.#say("winnable", "Can be won", "Looking for the shortest way…");
+      const best = await ask("solve", { what: game });
+      keep((best.winnable ? best : first).steps, { wins: true, isShortest: best.status === "minimal" });
+      return this.#sayLength(history);
+    }
+    if (this.status.verdict !== "lost") this.#say("lost", "Cannot be won");
+    const { winnable, losing_move, steps } = await ask("review", { game });
+    this.mistake = losing_move === null
+      ? null
+      : { line: history.slice(0, losing_move + 1), better: steps[0] };
+    this.#say("lost", "Cannot be won", winnable[0] === false ? "It was lost from the start." : null);
+  }
+}

@@ -1,0 +1,185 @@
+// The felt and the cards. The library draws them (`art`) and says where they lie (a `frame`).
+
+import { fill, isCalm, svg } from "./dom.js";
+
+const GLIDE = { duration: 170, easing: "ease-out" };
+
+export function placeName(place) {
+  return typeof place === "number" ? `column ${place}` : `the ${place}`;
+}
+
+/** Markup is only ever the library's own drawing, in which it has escaped the users' names. */
+function drawn(markup, attributes) {
+  const group = svg("g", attributes);
+  group.innerHTML = markup;
+  return group;
+}
+
+export function shifted({ x, y, scale = 1 }, dx = 0, dy = 0) {
+  return `translate(${x + dx}px, ${y + dy}px) scale(${scale})`;
+}
+
+export class Table {
+  /** Each is {card, place, x, y, up, scale, key, element}, after those that it covers. */
+  cards = [];
+  #felt = svg("g", { "aria-hidden": "true" });
+  #layer = svg("g");
+  #overlay = svg("g", { class: "overlay" });
+  #arrows = svg("g", { class: "arrows" });
+  #stock = svg("text", { class: "stock" });
+  element = svg(
+    "svg",
+    { class: "table", role: "group", "aria-label": "The table" },
+    [this.#felt, this.#layer, this.#stock, this.#overlay, this.#arrows],
+  );
+
+  show(art, frame, glide = true) {
+    if (art.felt !== this.art?.felt || art.width !== this.art.width) {
+      fill(this.#felt, drawn(art.felt));
+      this.element.setAttribute("font-family", art.font);
+      this.cards = [];
+    }
+    this.art = art;
+    this.element.setAttribute("viewBox", `0 0 ${art.width} ${frame.height}`);
+    const before = new Map(this.cards.map((card) => [card.key, card]));
+    const depths = {}, still = [], moving = [];
+    this.cards = frame.cards.map(([card, place, x, y, up, scale]) => {
+      depths[place] = (depths[place] ?? 0) + 1;
+      const now = { card, place, x, y, up, scale, key: card ?? `${place} ${depths[place]} ${up}` };
+      const old = before.get(now.key);
+      const element = now.element = old?.element ?? this.#draw(now);
+      const from = old ? element.style.transform : this.#entrance(now);
+      for (const animation of old?.isGliding ? element.getAnimations() : []) animation.cancel();
+      element.style.transform = shifted(now);
+      element.setAttribute("class", card && !up ? "card peeked" : "card");
+      element.dataset.place = place;
+      now.isGliding = glide && before.size > 0 && from !== element.style.transform && (old || up) &&
+        !isCalm();
+      if (now.isGliding) moving.push([element, from]);
+      else still.push(element);
+      return now;
+    });
+    // SVG paints in document order, so the cards in flight go last.
+    fill(this.#layer, still, moving.map(([element]) => element));
+    for (const [element, from] of moving) {
+      element.animate({ transform: [from, element.style.transform] }, GLIDE);
+    }
+    const stock = this.slot("stock"), [width, height] = art.size;
+    this.labelStock(this.pile("stock").length || "");
+    if (stock) this.#stock.style.transform = shifted(stock, width / 2, height - 9);
+    this.outline();
+    this.point();
+  }
+
+  #draw({ card, up }) {
+    if (!card) return drawn(up ? this.art.unknown : this.art.back, { "aria-hidden": "true" });
+    return drawn(this.art.cards[card].face, {
+      "data-card": card,
+      role: "img",
+      "aria-label": this.name(card),
+    });
+  }
+
+  /** A card that comes into sight was drawn from the stock, or is turned over where it lies. */
+  #entrance(card) {
+    if (card.place === "waste") return shifted(this.slot("stock"));
+    return `${shifted(card, this.art.size[0] / 2)} scaleX(0.01)`;
+  }
+
+  labelStock(text) {
+    fill(this.#stock, String(text));
+  }
+
+  name(card) {
+    return this.art.cards[card].name;
+  }
+
+  find(name) {
+    return this.cards.find(({ card }) => card === name);
+  }
+
+  pile(place) {
+    return this.cards.filter((card) => card.place === place);
+  }
+
+  slot(place, suit = null) {
+    return this.art.slots.find((slot) => slot.place === place && slot.suit === suit);
+  }
+
+  /** The card or the empty slot that a move puts its card on. */
+  landing({ card, target }) {
+    if (target === "foundation") return this.slot(target, this.art.cards[card].suit);
+    return this.pile(target).at(-1) ?? this.slot(target);
+  }
+
+  centre({ x, y, scale = 1 }) {
+    return { x: x + this.art.size[0] * scale / 2, y: y + this.art.size[1] * scale / 2 };
+  }
+
+  /** Where a pointer event is, in the table's own units. */
+  locate(event) {
+    return new DOMPoint(event.clientX, event.clientY).matrixTransform(this.element.getScreenCTM().inverse());
+  }
+
+  /** The uppermost card at a point, or else the slot. A column's slot reaches down to the table's edge. */
+  at({ x, y }) {
+    const [width, height] = this.art.size;
+    const covers = (spot, depth) =>
+      x >= spot.x && x <= spot.x + width * (spot.scale ?? 1) && y >= spot.y && y <= spot.y + depth;
+    return this.cards.findLast((card) => covers(card, height * card.scale)) ??
+      this.art.slots.find((slot) => covers(slot, typeof slot.place === "number" ? Infinity : height));
+  }
+
+  box(spot, kind, attributes = {}) {
+    const [width, height] = this.art.size;
+    const box = svg("rect", { class: kind, width, height, rx: 6, ...attributes });
+    box.style.transform = shifted(spot);
+    return box;
+  }
+
+  outline(...boxes) {
+    fill(this.#overlay, boxes);
+  }
+
+  /** Give a class to the named cards that are in sight, and to no others. */
+  mark(kind, names) {
+    for (const { card, element } of this.cards) element.classList.toggle(kind, names.includes(card));
+  }
+
+  /** Show an arrow for each [move, kind]. */
+  point(...arrows) {
+    fill(this.#arrows, arrows.map(([move, kind]) => this.#arrow(move, kind)));
+  }
+
+  #arrow(move, kind) {
+    const source = move.card ? this.find(move.card) : this.slot(move.source);
+    const from = this.centre(source),
+      to = this.centre(move.card ? this.landing(move) : this.slot(move.target));
+    if (move.card && move.count > 1) from.y = source.y + 12;
+    const length = Math.hypot(to.x - from.x, to.y - from.y), neck = length - 24;
+    const arrow = svg("path", {
+      class: `arrow ${kind}`,
+      d: `M0-5H${neck}v-9L${length} 0L${neck} 14v-9H0a5 5 0 010-10z`,
+    });
+    arrow.style.transform = `${shifted(from)} rotate(${Math.atan2(to.y - from.y, to.x - from.x)}rad)`;
+    return arrow;
+  }
+
+  /** Throw the cards into a ring, and let them fall back. */
+  celebrate() {
+    if (isCalm()) return;
+    const { width, height } = this.element.viewBox.baseVal, [cardWidth, cardHeight] = this.art.size;
+    const radius = Math.min(width, height) / 2 - cardHeight - 12;
+    this.cards.forEach((card, index) => {
+      const ring = (turn) =>
+        `translate(${width / 2}px, ${height / 2}px) rotate(${index / this.cards.length + turn}turn) ` +
+        `translate(${-cardWidth / 2}px, ${-radius - cardHeight}px)`;
+      const home = `${shifted(card)} rotate(0turn)`.replace(/scale\(.*?\) /, "") + " translate(0px, 0px)";
+      card.element.animate({ transform: [home, ring(-0.5), ring(-0.3), ring(-0.1), home] }, {
+        duration: 3600,
+        delay: 200 + index * 12,
+      });
+      card.isGliding = true;
+    });
+  }
+}
