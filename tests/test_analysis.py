@@ -54,6 +54,17 @@ def test_a_review_agrees_with_a_search_of_every_position(rules):
     assert losing_moves
 
 
+def test_a_game_is_reviewed_once_its_unknown_cards_have_turned_up():
+    whole = Game(Deal.shuffled(2, piles=3, ranks=4))
+    game = Game(whole.visible)
+    for move in solve(whole).moves:
+        game.push(move)
+        whole.push(move)
+        for place in game.awaiting:
+            game.reveal((whole.position.waste if place == "waste" else whole.position.tableau[place - 1])[-1])
+    assert review(game) == review(whole)
+
+
 def test_a_limit_leaves_verdicts_open_and_never_wrong():
     game = thrown_away()
     whole = review(game)

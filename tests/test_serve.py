@@ -72,6 +72,8 @@ def test_each_method_answers_as_its_function_does():
     assert (review["losing_move"], review["steps"][0]["text"]) == (4, str(klondike.review(game).better))
     assert result("grade", what=saved) == klondike.grade(game).to_dict() | {"steps": []}
     assert result("lead", game=saved, seed=2).items() >= klondike.lead(game, seed=2).to_dict().items()
+    assert result("explain", what=saved) == klondike.explain(game).to_dict() | {"steps": []}
+    assert result("explain", what="Game: 37547") is None
     hints = [(each["steps"][0]["text"], each["chance"]) for each in result("hint", what=saved)]
     assert hints == [(str(each.move), each.chance) for each in klondike.hint(game)]
 
@@ -149,6 +151,22 @@ def test_a_view_names_face_down_cards_only_on_a_peek():
         )
 
 
+def test_a_draft_is_checked_and_its_stock_counted():
+    draft = {
+        "down": [[], [None, "2C"], [None]],
+        "up": [["3C", "2D"], ["3D"], []],
+        "stock": ["AD"],
+        "waste": [],
+    }
+    draft |= {"foundations": [1, 0], "passes_used": 0, "ranks": 6, "rules": {"deck_in_hand": True}}
+    found = result("board.draft", **draft)
+    assert found["unplaced"] == ["4C", "5C", "6C", "4D", "5D", "6D"]
+    assert found["position"]["tableau"] == [["3C", "2D"], [None, "2C", "3D"], [None, None]]
+    assert found["position"]["stock"] == [None, None, None, "AD"]
+    assert "cannot lie on" in result("board.draft", **draft | {"up": [["2D", "3C"], [], []]})["problem"]
+    assert "2 cards more" in result("board.draft", **draft | {"waste": [None] * 5})["problem"]
+
+
 def test_a_new_game_has_the_grade_and_rules_that_were_asked_for():
     saved = result("board.open", seed="0", grade="easy", rules={"draw": 3})["game"]
     wanted = next(klondike.winnable_deals(1, draw=3, grade="easy", workers=1))
@@ -198,6 +216,29 @@ def test_the_server_answers_only_its_own_page():
         assert exchange(address, path="/", Host=f"other.invalid:{port}")[0] == 403
         assert exchange(address, "", **{"Content-Length": str(LARGEST_REQUEST + 1)})[0] == 413
         assert exchange(address, iter([b" " * LARGEST_REQUEST, ask.encode()]))[0] == 413
+
+
+HOLDING_SERVER = """
+import socket
+from klondike._serve import service, web
+
+def hold(cancel):
+    print("started", flush=True)
+    print(cancel.wait(120), flush=True)
+
+listener = socket.create_server(("127.0.0.1", 0))
+port = listener.getsockname()[1]
+web.serve_http(service.Service({"hold": hold}), listener, lambda: print(port, flush=True))
+"""
+
+
+def test_hanging_up_cancels_a_request():
+    with running("-c", HOLDING_SERVER) as process:
+        connection = HTTPConnection("127.0.0.1", int(process.stdout.readline()))
+        connection.request("POST", "/rpc", request("hold"))
+        assert process.stdout.readline() == "started\n"
+        connection.close()
+        assert process.stdout.readline() == "True\n"
 
 
 def start_endless(address):

@@ -191,6 +191,7 @@ class Board:
             position = Game(Position(**parts)).start.to_dict()
         except KlondikeError as error:
             problem = str(error)
+        parts["rules"] = Rules(parts["rules"].draw)  # A hand is entered as a stock.
         layout = cast(Viewable, SimpleNamespace(**parts, piles=len(down), ranks=ranks, suits=suits))
         scene = Scene(layout, self._labels, peek=True)
         return {

@@ -6,6 +6,7 @@ import { lengthOf, startsWith } from "./moves.js";
 const VERDICT_SECONDS = 30;
 const DETAIL_SECONDS = 4;
 const SETTLE = 120; // Milliseconds without a move before searching, so that quick play starts no search.
+const STALE = 600; // Milliseconds for which the last verdict may stand in for the next, to spare a flicker.
 
 export class Analysis {
   /** `verdict` is "won", "winnable", "lost" or "open". A lost game may gain a `reason` and a `score`. */
@@ -16,6 +17,7 @@ export class Analysis {
   mistake = null;
   isBusy = false;
   #stop = new AbortController();
+  #staleTimer = null;
 
   constructor(call, onChange) {
     Object.assign(this, { call, onChange });
@@ -23,6 +25,7 @@ export class Analysis {
 
   cancel() {
     this.#stop.abort();
+    clearTimeout(this.#staleTimer);
     this.isBusy = false;
   }
 
@@ -43,6 +46,7 @@ export class Analysis {
     if (view.awaiting.length) return this.#say("open", "Waiting for a card");
     if (this.solution?.wins) return this.#sayLength(history);
     this.isBusy = true;
+    this.#staleTimer = setTimeout(() => this.#say("open", "Thinking…"), STALE);
     try {
       await new Promise((resolve) => setTimeout(resolve, SETTLE));
       await (view.unknown.length > 1 ? this.#estimate(view, ask) : this.#prove(view, ask));
@@ -55,7 +59,13 @@ export class Analysis {
   }
 
   #say(verdict, headline, note) {
-    this.status = { verdict, headline, note };
+    this.status = {};
+    this.#add({ verdict, headline, note });
+  }
+
+  #add(details) {
+    clearTimeout(this.#staleTimer);
+    Object.assign(this.status, details);
     this.onChange();
   }
 
@@ -94,11 +104,13 @@ export class Analysis {
       keep((best.winnable ? best : first).steps, { wins: true, isShortest: best.status === "minimal" });
       return this.#sayLength(history);
     }
-    if (this.status.verdict !== "lost") this.#say("lost", "Cannot be won");
+    if (this.status.verdict !== "lost") this.status = {};
+    this.#add({ verdict: "lost", headline: "Cannot be won" });
     const { winnable, losing_move, steps } = await ask("review", { game });
     this.mistake = losing_move === null
       ? null
       : { line: history.slice(0, losing_move + 1), better: steps[0] };
-    this.#say("lost", "Cannot be won", winnable[0] === false ? "It was lost from the start." : null);
+    this.#add({ note: winnable[0] === false && "It was lost from the start." });
+    this.#add({ reason: await ask("explain", { what: game }) });
   }
 }

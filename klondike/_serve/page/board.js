@@ -2,11 +2,11 @@
 
 import { Analysis } from "./analysis.js";
 import { askForGame } from "./dialogs.js";
-import { button, fill, html } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { Guide } from "./guide.js";
 import { Hands } from "./hands.js";
+import { layOut } from "./layout.js";
 import { moveLabel, MoveList, shared, startsWith, withCards } from "./moves.js";
-import { command } from "./keys.js";
 import { Panel } from "./panel.js";
 import { Question } from "./question.js";
 import { Setup } from "./setup.js";
@@ -25,6 +25,7 @@ export class Board {
   #hinting = new AbortController();
   #playing = null;
   setup = null;
+  #lastSetup = null;
   #queue = Promise.resolve();
 
   /**
@@ -34,7 +35,7 @@ export class Board {
   constructor(call, { choices, keep } = {}) {
     Object.assign(this, { call, choices, keep, table: new Table() });
     this.hands = new Hands(this.table, (move) => this.play(move), () => this.draw());
-    this.analysis = new Analysis(call, () => this.render());
+    this.analysis = new Analysis(call, () => this.#renderAnalysis());
     this.guide = new Guide(this);
     this.question = new Question(this);
     this.panel = new Panel(this);
@@ -43,47 +44,7 @@ export class Board {
       "click",
       (event) => this.setup?.click(this.table.at(this.table.locate(event))),
     );
-    this.#lay();
-  }
-
-  #lay() {
-    const press = (label, key, hint = key.toUpperCase()) =>
-      button(label, () => command(this, key), { title: hint });
-    this.buttons = {
-      undo: press("Undo", "ArrowLeft", "←"),
-      redo: press("Redo", "ArrowRight", "→"),
-      hint: press("Hint", "h"),
-      lead: press("Lead me to a win", "l"),
-      peek: press("Peek", "p"),
-      correct: button(
-        "Correct a card",
-        () => (this.question.isCorrecting = !this.question.isCorrecting, this.render()),
-      ),
-    };
-    this.caption = html("p", { class: "caption" });
-    this.message = html("p", { class: "message", role: "alert" });
-    this.tools = html("nav", { class: "row" }, Object.values(this.buttons));
-    this.history = html("section", { class: "history" }, html("h2", {}, "Moves"), this.list.element);
-    this.side = html("aside");
-    const starts = this.choices &&
-      [press("New game", "n"), button("Enter my board", () => this.askForGame("hand"))];
-    this.element = html(
-      "div",
-      { class: "klondike", tabindex: -1 },
-      html(
-        "header",
-        {},
-        html("h1", {}, "Klondike"),
-        this.caption,
-        html("nav", { class: "row" }, starts, press("Save", "s"), press("Keys", "?")),
-      ),
-      html(
-        "main",
-        {},
-        html("div", { class: "felt" }, this.tools, this.table.element, this.message),
-        this.side,
-      ),
-    );
+    Object.assign(this, layOut(this));
   }
 
   report = (error) => fill(this.message, this.view ? withCards(this.view.art, error.message) : error.message);
@@ -124,18 +85,16 @@ export class Board {
     else this.analysis.cancel();
     this.guide.follow(view);
     this.render();
-    this.keep?.({ game: view.game, title: this.title, line: this.line, analysis: this.settings.analysis });
+    const { title, line, settings: { analysis }, guide: { isOn: isLed } } = this;
+    this.keep?.({ game: view.game, title, line, analysis, isLed });
   }
 
-  open({ game, title = "", line = [], analysis = this.settings.analysis }) {
+  open({ game, title = "", line = [], analysis = this.settings.analysis, isLed = false }) {
     this.pause();
-    return this.#act(() => ({ game, peek: this.settings.peek && !this.view }), () => {
-      Object.assign(this, {
-        title,
-        line,
-        settings: { peek: this.settings.peek && !this.view, analysis },
-        view: null,
-      });
+    return this.#act(() => ({ game }), () => {
+      Object.assign(this, { title, line, view: null });
+      this.settings.analysis = analysis;
+      this.guide.isOn = isLed;
       this.#forget();
     });
   }
@@ -206,8 +165,7 @@ export class Board {
 
   toggleGuide() {
     this.guide.isOn = !this.guide.isOn && this.view.remembers;
-    this.guide.follow(this.view);
-    this.render();
+    this.#act(() => ({}));
   }
 
   async askForHint() {
@@ -228,22 +186,24 @@ export class Board {
   }
 
   askForGame(source) {
+    const begin = async (choice, signal, title) => {
+      const found = await this.call("board.open", choice, signal);
+      this.setup = null;
+      this.settings.peek = false;
+      await this.open({ ...found, title: title ?? found.title });
+    };
     askForGame(this.element, this.view, this.choices, source, async (source, choice, signal) => {
-      if (source !== "hand") {
-        const found = await this.call("board.open", choice, signal);
+      if (source !== "hand") return begin(choice, signal);
+      const setup = new Setup(this, choice, this.#lastSetup, (position) => {
+        if (position) return begin({ position }, null, "Your board").catch(this.report);
         this.setup = null;
-        return this.open(found);
-      }
-      const setup = new Setup(this, choice, async (position) => {
-        this.setup = null;
-        if (position) this.open({ ...await this.call("board.open", { position }), title: "Your board" });
-        else this.#show(this.view);
+        this.#show(this.view);
       });
       await setup.refresh();
+      this.setup = this.#lastSetup = setup;
       this.pause();
       this.analysis.cancel();
       this.hands.offer(null);
-      this.setup = setup;
       this.render();
     });
   }
@@ -275,10 +235,16 @@ export class Board {
   }
 
   render() {
-    const { view, buttons, settings, analysis } = this, { art, history, awaiting } = view;
-    const parts = this.setup
-      ? [this.setup.element]
-      : [this.question.element, this.panel.status, this.guide.element, this.panel.solution, this.history];
+    const { view, buttons, settings } = this, { history, awaiting } = view;
+    const hadFocus = this.element.contains(document.activeElement);
+    const parts = this.setup ? [this.setup.element] : [
+      this.question.element,
+      this.panel.status,
+      this.guide.element,
+      this.panel.talon,
+      this.panel.solution,
+      this.history,
+    ];
     if (this.side.firstChild !== parts[0]) fill(this.side, parts);
     this.tools.inert = Boolean(this.setup);
     fill(
@@ -297,8 +263,14 @@ export class Board {
     buttons.correct.hidden = !view.typed.length;
 
     this.question.render(view);
-    this.panel.render(view, analysis, { isOn: settings.analysis, isOpen: this.#isOpen });
     this.guide.render(view);
+    this.#renderAnalysis();
+    if (hadFocus && document.activeElement === document.body) this.element.focus({ preventScroll: true });
+  }
+
+  #renderAnalysis() {
+    const { view, settings, analysis } = this, { art, history } = view;
+    this.panel.render(view, analysis, { isOn: settings.analysis, isOpen: this.#isOpen });
     const { mistake, status } = settings.analysis ? analysis : {};
     const losing = mistake && startsWith(this.line, mistake.line) ? mistake.line.length - 1 : -1;
     this.list.show(art, this.line, history.length, { losing });

@@ -5,6 +5,7 @@ import { button, fill, html } from "./dom.js";
 const SOURCES = { shuffle: "Shuffle", number: "By number", hand: "Enter my board", text: "Paste or open" };
 
 export function modal(parent, ...children) {
+  parent.focus({ preventScroll: true }); // It comes back here, and not to a button that would take the keys.
   const dialog = html("dialog", { onclose: () => dialog.remove() }, children);
   parent.append(dialog);
   dialog.showModal();

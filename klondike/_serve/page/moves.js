@@ -1,6 +1,6 @@
 // Moves and cards in words, and the numbered list of a line.
 
-import { button, fill, html } from "./dom.js";
+import { button, html } from "./dom.js";
 
 export function cardLabel(art, card) {
   const { name, suit } = art.cards[card];
@@ -45,7 +45,8 @@ export class MoveList {
   /** List `line` from index `first`, of which `played` moves have been made. */
   show(art, line, played, { first = 0, losing = -1 } = {}) {
     const kept = first === this.first && art.felt === this.felt ? shared(this.#shown, line) : 0;
-    const rows = [...this.element.children].slice(0, Math.max(0, kept - first));
+    const rows = [...this.element.children];
+    for (const row of rows.splice(Math.max(0, kept - first))) row.remove();
     Object.assign(this, { first, felt: art.felt });
     this.#shown = line;
     let number = lengthOf(line.slice(0, first + rows.length));
@@ -56,7 +57,7 @@ export class MoveList {
         button([html("small", {}, label), html("span", {}, moveLabel(art, move))], pick, { tabindex: -1 }),
       );
     }
-    fill(this.element, rows);
+    this.element.append(...rows.filter((row) => !row.parentNode));
     rows.forEach((row, offset) => {
       const index = first + offset;
       row.className = `${index < played ? "played" : "ahead"} ${index === losing ? "losing" : ""}`;

@@ -17,14 +17,24 @@ export class Setup {
   element = html("section", { class: "ask" });
 
   /** `choice` has the shape and the rules. `onDone` is given the position, or null. */
-  constructor({ table, call, report }, choice, onDone) {
+  constructor({ table, call, report }, choice, last, onDone) {
     Object.assign(this, { table, call, report, choice, onDone });
+    this.#clear();
+    // The last draft comes back, so that one slip does not cost the whole board.
+    if (["piles", "ranks", "suits"].every((name) => last?.choice[name] === choice[name])) {
+      this.draft = { ...last.draft, passes_used: choice.rules.passes > 1 ? last.draft.passes_used : 0 };
+      this.cursor = { place: 1 };
+    }
+  }
+
+  #clear() {
+    const { piles, suits } = this.choice;
     this.draft = {
-      down: Array.from({ length: choice.piles }, (_, column) => Array(column).fill(null)),
-      up: Array.from({ length: choice.piles }, () => []),
+      down: Array.from({ length: piles }, (_, column) => Array(column).fill(null)),
+      up: Array.from({ length: piles }, () => []),
       stock: [],
       waste: [],
-      foundations: Array(choice.suits).fill(0),
+      foundations: Array(suits).fill(0),
       passes_used: 0,
     };
     // Until a pile is chosen by hand, each card picked moves on to the next column.
@@ -136,19 +146,19 @@ export class Setup {
       value: draft.passes_used,
       onchange: ({ target }) => this.#change(() => draft.passes_used = Number(target.value)),
     });
-    const named = draft.stock.map((card) => card ?? "?").join(" ");
+    const isTalon = place === "stock" || place === "waste";
     this.#palette.show(art, unplaced, (card) => this.#change(() => this.#put(card)));
     table.outline(this.#spot() && table.box(this.#spot(), "target", { "aria-label": placeName(place) }));
     fill(
       this.element,
       html("h2", {}, prompt),
       this.#palette.element,
-      place === "stock" && named !== "" && html("p", {}, withCards(art, named)),
+      isTalon && html("p", {}, withCards(art, draft[place].map((card) => card ?? "?").join(" "))),
       html(
         "div",
         { class: "row" },
         press("Remove", "Backspace"),
-        (place === "stock" || place === "waste") && press("Unknown card", "?"),
+        isTalon && press("Unknown card", "?"),
         isColumn && [
           press("−", "-", { "aria-label": "Fewer face down", disabled: !down.length }),
           `${down.length} face down`,
@@ -165,6 +175,7 @@ export class Setup {
         "div",
         { class: "row" },
         press("Play this board", "Enter", { class: "main", disabled: Boolean(problem) }),
+        button("Clear", () => this.#change(() => this.#clear())),
         press("Cancel", "Escape"),
       ),
     );
