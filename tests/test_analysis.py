@@ -120,16 +120,19 @@ def test_bad_arguments_are_named():
         review(Game(Game(Deal.shuffled(1)).visible))
 
 
-def test_the_review_command(capsys):
+def test_the_review_command(capsys, tmp_path):
     game = thrown_away()
     deal, moves = [json.dumps(game.start.to_dict())], " ".join(move.compact() for move in game.history)
-    for words in ([*deal, moves], [*deal, "--after", moves]):
+    klondike.save_game(game, saved := str(tmp_path / "game.json"))
+    for words in ([*deal, moves], [*deal, "--after", moves], [saved]):
         assert main(["review", *words]) == 0
         assert capsys.readouterr().out == f"{review(game)}\n"
     assert main(["review", *deal, moves, "--format=json", "--time-limit=0"]) == 3
     assert json.loads(capsys.readouterr().out)["stopped_by"] == "time"
     assert main(["review", *deal]) == 2
     assert "no moves to review" in capsys.readouterr().err
+    assert main(["review", saved, "--draw=1"]) == 2
+    assert "its own rules" in capsys.readouterr().err
 
 
 def test_the_grade_command_answers_in_order(tmp_path, capsys):

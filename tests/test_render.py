@@ -118,7 +118,8 @@ def test_replay_has_every_card_at_every_step_and_loads_nothing():
 
 def test_labels_stay_text_in_the_replay():
     page = Page(klondike.replay_html(SMALL, "3C", title="<u>", **MARKUP))
-    assert page.tags == Page(klondike.replay_html(SMALL, "3C")).tags
+    assert set(page.tags) == set(Page(klondike.replay_html(SMALL, "3C")).tags)
+    assert page.tags.count("script") == 2
     assert page.game["art"]["cards"]["AD"]["name"] == "</script><b>$steps"
 
 

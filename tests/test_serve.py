@@ -266,6 +266,13 @@ def test_a_signal_stops_the_searches_and_the_server(stop):
         assert (process.wait(PATIENCE), process.stderr.read()) == (130, "")
 
 
+def test_a_saved_game_opens_with_its_history(tmp_path):
+    klondike.save_game(thrown_away(), tmp_path / "game.json")
+    with served(str(tmp_path / "game.json")) as (_, address):
+        start = json.loads(exchange(address, request("board.start"))[1])["result"]
+    assert start["game"] == game_to_dict(thrown_away())
+
+
 def test_the_command_says_why_it_cannot_serve(capsys, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["serve", "--no-browser", f"--port={taken.getsockname()[1]}"]) == 2

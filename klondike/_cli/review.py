@@ -4,10 +4,11 @@ import argparse
 import json
 from threading import Event
 
-from klondike import Deal, Game, MoveError, Review, review
+from klondike import Deal, Game, MoveError, OptionError, Review, review
 from klondike._cli import options, verify
 from klondike._cli.inputs import Entry
 from klondike._cli.worklist import Worklist, add_workers_option
+from klondike._model.deal import position_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,14 +21,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_limit_options(parser, threads=False)
 
 
-def _game(entry: Entry, moves: str | None) -> Game:
-    own = entry.record.json if isinstance(entry.record.json, dict) else {}
-    line = own.get("moves") if moves is None else moves
-    if not isinstance(line, str):
-        raise MoveError("there are no moves to review; give a saved game, or the moves after the deal")
-    game = Game(entry.start)
-    game.push(line)
+def played_game(entry: Entry, moves: str | None) -> Game:
+    """The entry as a game with a history: a saved game's own moves, and then `moves`."""
+    saved = entry.record.game
+    if saved is not None and (entry.start.rules, position_of(entry.start)) != (saved.rules, saved.position):
+        raise OptionError("a saved game has its own rules and moves, which no option can change")
+    game = saved.copy() if saved else Game(entry.start)
+    game.push(moves or "")
     return game
+
+
+def _to_review(entry: Entry, moves: str | None) -> Game:
+    if moves is None and entry.record.game is None:
+        moves = entry.record.json.get("moves") if isinstance(entry.record.json, dict) else None
+        if not isinstance(moves, str):
+            raise MoveError("there are no moves to review; give a saved game, or the moves after the deal")
+    return played_game(entry, moves)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         moves, args.after = args.after, None
 
     def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> Review:
-        return review(_game(entry, moves), cancel=cancel, **limits | {"memory_limit": memory_limit})
+        return review(_to_review(entry, moves), cancel=cancel, **limits | {"memory_limit": memory_limit})
 
     def show(entry: Entry, found: Review) -> bool:
         data = {"record": entry.record.number, "line": entry.record.line, **found.to_dict()}

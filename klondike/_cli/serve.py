@@ -6,6 +6,7 @@ import socket
 import sys
 import webbrowser
 from importlib.util import find_spec
+from itertools import islice
 from threading import Thread
 
 from klondike import Game, OptionError
@@ -13,6 +14,7 @@ from klondike._cli import options
 from klondike._cli.display import add_name_options
 from klondike._cli.exits import ANSWERED
 from klondike._cli.inputs import Inputs, add_input_options, has_input
+from klondike._cli.review import played_game
 from klondike._model.values import whole_number
 from klondike._render.labels import Labels
 from klondike._serve.board import Board, new_seed
@@ -53,8 +55,13 @@ def _first_game(args: argparse.Namespace) -> tuple[Game, str]:
     if not has_input(args):
         args.deal_seed = new_seed()
     played, args.after = args.after, None  # They go into the history, where they can be taken back.
-    game = Game(Inputs(args).one())
-    game.push(played or "")
+    inputs = Inputs(args)
+    entries = list(islice(inputs, 2))
+    if inputs.status:
+        sys.exit(inputs.status)  # The cause has been printed.
+    if len(entries) > 1:
+        raise OptionError(f"the board opens one deal, but a second starts on line {entries[1].record.line}")
+    game = played_game(entries[0], played)
     title = "" if args.game is None else f"Deal {args.game}"
     if args.deal_seed is not None:
         title = f"Seed {args.deal_seed}" + (f", index {args.index}" if args.index else "")

@@ -1,6 +1,5 @@
 """What the board needs besides the library's functions. The page sends its game with each request."""
 
-import json
 import secrets
 from collections.abc import Callable
 from threading import Event
@@ -8,6 +7,8 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from klondike import Card, CardError, Deal, Game, KlondikeError, OptionError, Position, Rules, grade, parse
+from klondike._formats.lines import string_text
+from klondike._formats.records import Reader
 from klondike._formats.saved_game import game_from_dict, game_to_dict
 from klondike._model.cards import MAX_PILES, check_pack_size, pack
 from klondike._model.families import FAMILIES
@@ -221,14 +222,9 @@ def _grade_of(game: Game, memory_limit: int | None, cancel: Event | None) -> str
 
 def _read(text: str, rules: dict[str, Any]) -> Game:
     """A saved game keeps its history, and any text the rules that it states."""
-    try:
-        data = json.loads(text)
-    except (ValueError, TypeError, RecursionError):
-        data = None
-    if isinstance(data, dict) and data.get("format") == "klondike-game":
-        return game_from_dict(data)
     start = parse(text)
-    return Game(start, **({} if start.rules else rules))
+    saved = next(iter(Reader(string_text(text), read_game=game_from_dict))).game
+    return saved or Game(start, **({} if start.rules else rules))
 
 
 def _named(position: Position) -> list[Card]:

@@ -42,6 +42,7 @@ def replay_html(
     return Template(asset("replay.html")).substitute(
         title=escape(str(title)),
         summary=summary,
+        start=game.start.svg(rank_names=rank_names, suit_names=suit_names),
         style=asset("board.css"),
         game=data.replace("<", "\\u003c"),  # A "<" in a user's label could otherwise close the script.
         script=script("replay.js"),
