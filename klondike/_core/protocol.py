@@ -26,6 +26,13 @@ class Search(Protocol):
     def best(self) -> tuple[int, int, int, int, int, bytes]:
         """The best so far: status, length (-1 without a win), lower bound, stop, states stored, line."""
 
+    def refuting_cards(self) -> list[int]:
+        """After "impossible", the codes of a few strict cards whose easier game is lost; or none.
+
+        That game has the stock in hand and lets cards come back, so the loss holds under every rule. The set
+        that the search found is first made smaller, by a bounded amount of further search.
+        """
+
     def release(self) -> None:
         """Free all but a small fixed amount of memory."""
 

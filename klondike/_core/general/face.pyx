@@ -46,6 +46,11 @@ cdef inline Answer answer_of(const Engine* engine) noexcept nogil:
     return Answer(engine.status, engine.length, engine.lower_bound, account.stop, account.states)
 
 
+cdef list refuting_cards_of(const Engine* engine):
+    """This engine does not look for them."""
+    return []
+
+
 cdef bytes line_of(Engine* engine):
     trace_farthest(engine)
     return engine.line.moves.data[:engine.line.size * sizeof(Move)] if engine.line.size else b""

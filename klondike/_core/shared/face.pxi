@@ -1,5 +1,6 @@
 # The Python face of an engine, as protocol.py describes it. The file that includes this one defines the type
-# Engine, and begin_engine, run_engine, budget_of, answer_of, line_of, release_engine and free_engine.
+# Engine, and begin_engine, run_engine, budget_of, answer_of, line_of, refuting_cards_of, release_engine and
+# free_engine.
 
 from libc.stdint cimport int64_t, uint8_t
 
@@ -41,6 +42,9 @@ cdef class Search:
     def best(self):
         cdef Answer best = answer_of(&self.engine)
         return best.status, best.length, best.lower_bound, best.stop, best.states, line_of(&self.engine)
+
+    def refuting_cards(self):
+        return refuting_cards_of(&self.engine)
 
     def release(self):
         self.row_under_way = -1

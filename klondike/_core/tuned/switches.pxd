@@ -12,6 +12,9 @@ cdef enum Switch:
     WASTE_COVER = 1 << 5
     RELAXATIONS = 1 << 6
     PROBES = 1 << 7
+    LEAST_PREPARATION = 1 << 8
+    STRICT_SETS = 1 << 9
+    DEAD_ENDS = 1 << 10
 
     # The shortest win.
     DOMINANCE = 1 << 16
@@ -34,6 +37,9 @@ cdef inline dict switches_by_name():
         "waste_cover": WASTE_COVER,
         "relaxations": RELAXATIONS,
         "probes": PROBES,
+        "least_preparation": LEAST_PREPARATION,
+        "strict_sets": STRICT_SETS,
+        "dead_ends": DEAD_ENDS,
 
         "dominance": DOMINANCE,
         "forced_bound": FORCED_BOUND,

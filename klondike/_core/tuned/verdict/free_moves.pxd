@@ -5,172 +5,36 @@ members less their children. Every move takes one unit of room (to land on, or t
 gives one. Moves that do not feed each other commute, so a move that only prepares another can wait until
 just before it. Such moves are: a card coming back from a foundation, a base moving to make a space and,
 with the stock in hand, every talon move. A step is a main move with the least preparation that allows it.
-The rest of a larger preparation can follow it, highest card first. A base is no part of a preparation, since
-it could not always follow: its parent may be the king in its own space. It has a step of its own.
+The rest of a larger preparation can follow it, highest card first.
+
+A base is no part of a preparation. Its landing uncovers nothing: it takes a unit of room and opens a space.
+Take a win, and swap such a landing with the move after it, for as long as that move is not a king which needs
+the space. That move finds as much room as before, or more. The base still finds room after it, since the
+position reached is the same as before the swap; and if the base goes home first, the landing is dropped. So
+some win lands each base just before a king that has no other space, or before further bases and then that
+king. Now group the moves into steps. A step's kings land first, as they are highest. There are two cases:
+
+- The base's own preparation has no king. The step is marked MAKES_SPACE, and the next must place a king or
+  make a further space. It is left out while `most_kings` spaces are open, for then no king of the next step
+  needs one.
+- It has a king, which needs a space before the base gives one. Swapping the whole step with a later king
+  could take that space away, so it does not wait: it is an ordinary step.
 """
 
 from libc.stdint cimport uint64_t
 
-from klondike._core.shared.board cimport UNLIMITED, Board
 from klondike._core.shared.memory cimport Budget, Buffer, reserve
 from klondike._core.shared.platform cimport bit, lowest, popcount
 from klondike._core.tuned.cardsets cimport (
-    children_of, least, lower_in_suit, next_home, pairs_with_more, suit_cards, suit_with, with_room,
+    children_of, least, next_home, pairs_with_more, suit_cards, suit_with, with_room,
 )
-from klondike._core.tuned.layout cimport Layout, heads_without, open_spaces, uses
+from klondike._core.tuned.layout cimport Layout, open_spaces, uses
 from klondike._core.tuned.safe cimport safe_cards
-from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, TO_HOME, step_preparation
-from klondike._core.tuned.switches cimport EAGER_HOME, LATE_SPACES, SAFE_TALON
-from klondike._core.tuned.talon cimport NEVER, draws_between, draws_to_safe, talon_place
-
-
-cdef enum TalonKind:
-    IN_HAND  # Also draw 1 with unlimited passes.
-    CYCLING  # Unlimited passes.
-    LIMITED
-
-
-cdef struct Variant:
-    # The game that is searched: the real one, or an easier one.
-    const Layout* layout
-    TalonKind talon_kind
-    uint64_t drawn, hand  # The talon's cards: those that draws must reach, then those that need none.
-    bint worry_back
-
-
-cdef struct Spot:
-    uint64_t unmoved, home, heads
-    # CYCLING: a bit for each place in the talon whose card may be the next one played.
-    # LIMITED: the size of the waste, plus 256 times the recycles left.
-    uint64_t talon_state
-
-
-cdef inline Variant variant(const Layout* layout, int drawn, bint worry_back) noexcept nogil:
-    """The game in which only the talon's first `drawn` cards need draws, and the rest are in hand.
-
-    It is at least as easy as the real game. No card's place depends on those after it, and a real draw that
-    runs past the drawn cards leaves the same waste among them as one that stops at their end.
-    """
-    cdef const Board* board = &layout.board
-    cdef uint64_t cards = layout.talon
-    if drawn == 0 or board.deck_in_hand or (board.draw == 1 and board.recycles == UNLIMITED):
-        return Variant(layout, IN_HAND, 0, cards, worry_back)
-    if drawn < board.talon_size:
-        cards = layout.earlier[layout.talon_order[drawn]]
-    return Variant(
-        layout, CYCLING if board.recycles == UNLIMITED else LIMITED, cards, layout.talon ^ cards, worry_back
-    )
-
-
-cdef inline Variant real_game(const Layout* layout) noexcept nogil:
-    return variant(layout, layout.board.talon_size, layout.board.worry_back)
-
-
-cdef inline uint64_t places_in_reach(const Layout* layout, int size, int waste) noexcept nogil:
-    cdef uint64_t wastes = layout.stride << waste | layout.stride | bit(size)
-    return (wastes >> 1) & (bit(size) - 1)
-
-
-cdef inline void settle(const Variant* game, Spot* spot) noexcept nogil:
-    """Make the moves that cannot hurt.
-
-    Besides safe cards, any bare loose card goes home if it may come back: that can be undone at once.
-    """
-    cdef const Layout* layout = game.layout
-    cdef uint64_t hand = game.hand if uses(layout, SAFE_TALON) else 0
-    cdef uint64_t unmoved = spot.unmoved, home = spot.home, heads = spot.heads
-    cdef uint64_t going, waiting, loose
-    while True:
-        waiting = next_home(home) & layout.pack & (~unmoved | heads | hand)
-        going = waiting & safe_cards(layout, home)
-        if waiting and not going and game.worry_back and uses(layout, EAGER_HOME):
-            loose = layout.pack & ~unmoved & ~home
-            going = least(waiting & loose & with_room(heads | loose, loose))
-        if not going:
-            break
-        home |= going
-        unmoved &= ~going
-        heads = heads_without(layout, heads, going)
-    spot.unmoved, spot.home, spot.heads = unmoved, home, heads
-
-
-cdef inline Spot first_spot(const Variant* game) noexcept nogil:
-    cdef const Layout* layout = game.layout
-    cdef Spot spot = Spot(layout.locked | layout.talon, layout.home, layout.heads, 0)
-    cdef int size = popcount(game.drawn), waste = min(size, layout.board.waste)
-    if game.talon_kind == CYCLING:
-        spot.talon_state = places_in_reach(layout, size, waste)
-    elif game.talon_kind == LIMITED:
-        spot.talon_state = waste | layout.board.recycles << 8
-    settle(game, &spot)
-    return spot
-
-
-cdef inline bint spot_is_won(const Variant* game, const Spot* spot) noexcept nogil:
-    return not game.layout.pack & ~spot.home & ~(spot.unmoved & game.hand)
-
-
-cdef inline void take_step(const Variant* game, Spot* spot, uint64_t step) noexcept nogil:
-    cdef const Layout* layout = game.layout
-    cdef int size, place, recycles, card = step & STEP_CARD
-    cdef uint64_t moving = bit(card)
-    if moving & spot.unmoved & game.drawn:
-        size = popcount(spot.unmoved & game.drawn)
-        place = talon_place(layout, spot.unmoved, card)
-        if game.talon_kind == CYCLING:
-            spot.talon_state = places_in_reach(layout, size - 1, place)
-        else:
-            recycles = spot.talon_state >> 8
-            draws_between(layout, size, spot.talon_state & 255, &recycles, place + 1)
-            spot.talon_state = place | recycles << 8
-    spot.heads = heads_without(layout, spot.heads, moving)
-    spot.home &= ~step_preparation(step)
-    if step & TO_HOME:
-        moving |= lower_in_suit(card)
-        spot.home |= moving
-    spot.unmoved &= ~(moving | step_preparation(step))
-    if not step & MAKES_SPACE:
-        settle(game, spot)
-
-
-cdef inline void pass_safe_last_card(const Variant* game, Spot* spot) noexcept nogil:
-    """CYCLING: a line that turns the waste while the talon's last card is safe might as well take that card.
-
-    It is on top of the waste before every turn, and no other card's place depends on it.
-    """
-    cdef const Layout* layout = game.layout
-    cdef uint64_t talon = spot.unmoved & game.drawn
-    cdef uint64_t cards = talon & next_home(spot.home) & safe_cards(layout, spot.home)
-    cdef uint64_t after_turn = layout.stride >> 1
-    cdef int last = popcount(talon) - 1
-    while cards and uses(layout, SAFE_TALON):
-        if talon_place(layout, talon, lowest(cards)) == last and spot.talon_state & after_turn:
-            spot.talon_state = spot.talon_state & ~after_turn | bit(last)
-        cards &= cards - 1
-
-
-cdef inline uint64_t playable_talon(const Variant* game, const Spot* spot, uint64_t cards) noexcept nogil:
-    """Those of these talon cards that draws can bring to the top of the waste."""
-    cdef const Layout* layout = game.layout
-    cdef uint64_t playable = 0, talon = spot.unmoved & game.drawn
-    cdef int card, recycles, most_draws
-    cdef int waste = spot.talon_state & 255, size = popcount(spot.unmoved & game.drawn)
-    if game.talon_kind == CYCLING:
-        while cards:
-            card = lowest(cards)
-            playable |= (spot.talon_state >> talon_place(layout, spot.unmoved, card) & 1) << card
-            cards &= cards - 1
-        return playable
-    most_draws = min(NEVER - 1, draws_to_safe(
-        layout, talon, waste, spot.talon_state >> 8, next_home(spot.home) & safe_cards(layout, spot.home)
-    ))
-    while cards:
-        card = lowest(cards)
-        recycles = spot.talon_state >> 8
-        if draws_between(layout, size, waste, &recycles, talon_place(layout, talon, card) + 1) <= most_draws:
-            playable |= bit(card)
-        cards &= cards - 1
-    return playable
+from klondike._core.tuned.step cimport MAKES_SPACE, TO_HOME
+from klondike._core.tuned.switches cimport LATE_SPACES, LEAST_PREPARATION, SAFE_TALON
+from klondike._core.tuned.verdict.reach cimport is_only_offer, offered
+from klondike._core.tuned.verdict.spot cimport Spot, face_up_cards, loose_cards
+from klondike._core.tuned.verdict.variant cimport Variant
 
 
 cdef struct StepStack:
@@ -187,9 +51,13 @@ cdef struct Preparer:
     bint needs_king  # Only steps that place a king are wanted, and bases that make a further space.
 
 
+cdef inline uint64_t* steps_of(const StepStack* steps) noexcept nogil:
+    return <uint64_t*>steps.buffer.data
+
+
 cdef inline void push_step(StepStack* steps, uint64_t step) noexcept nogil:
     if reserve(steps.budget, &steps.buffer, (steps.count + 1) * sizeof(uint64_t)):
-        (<uint64_t*>steps.buffer.data)[steps.count] = step
+        steps_of(steps)[steps.count] = step
         steps.count += 1
 
 
@@ -203,6 +71,7 @@ cdef inline void prepare(Preparer* at, uint64_t step, uint64_t landing) noexcept
     A pair that lacks room needs one of its own cards, which in turn needs room a rank higher.
     """
     cdef const Layout* layout = at.game.layout
+    landing &= ~at.game.easy
     cdef uint64_t loose = at.loose | landing, face_up = at.face_up | landing
     cdef uint64_t lacking = pairs_with_more((loose & ~layout.kings) << 4, face_up)
     cdef uint64_t more, choices = least(lacking) * 3 & at.supply & ~landing
@@ -216,7 +85,6 @@ cdef inline void prepare(Preparer* at, uint64_t step, uint64_t landing) noexcept
         if step & MAKES_SPACE or not at.needs_king:
             push_step(at.steps, step)
     elif open_spaces(layout, at.heads, loose) >= 0:
-        # A base that borrows a space cannot wait for the king that wants its own.
         push_step(at.steps, step & ~<uint64_t>MAKES_SPACE)
 
 
@@ -227,14 +95,33 @@ cdef inline void prepare_landings(Preparer* at, uint64_t cards, uint64_t flags) 
 
 
 cdef inline int most_kings(const Preparer* at, uint64_t playable) noexcept nogil:
-    """The most kings that one step could place. With so many spaces open, making another can wait.
+    """The most kings that one step could place, now or after a base has landed.
 
-    Whether a step lacks a space now is no guide: it may need a king only once the base has taken its room.
+    A king that is the main move needs no preparation, so it lands alone. Any other king is in the supply. If
+    no card can come back, each card of a preparation makes room for one card of the rank below, so there is
+    one of each rank, and one king. A card that comes back brings those on top of it, each with a preparation
+    of its own, so then every king of the supply may land. A base's step adds nothing to the supply, the heads
+    or the talon.
+
+    It would be wrong to ask which steps lack a space now: one may need a king only once the base has its
+    room.
     """
     cdef const Layout* layout = at.game.layout
     cdef int any_king = layout.kings & (at.supply | playable | at.heads & ~layout.bases) != 0
-    # A preparation branches only where a card must come back to uncover another.
     return max(any_king, popcount(layout.kings & at.supply) if at.supply & at.home else 0)
+
+
+cdef inline void push_unprepared(Preparer* at, uint64_t hand) noexcept nogil:
+    """Without LEAST_PREPARATION, each move of the supply is a step, and prepares nothing."""
+    cdef uint64_t above, cards = at.supply
+    at.supply = 0
+    while cards:
+        above = with_cards_on_top(at, lowest(cards)) ^ least(cards)
+        if not above & ~at.game.easy:
+            prepare(at, lowest(cards) | above, least(cards))
+        if least(cards) & hand & next_home(at.home):
+            prepare(at, lowest(cards) | TO_HOME, 0)
+        cards &= cards - 1
 
 
 cdef inline void push_steps(
@@ -242,27 +129,29 @@ cdef inline void push_steps(
 ) noexcept nogil:
     cdef const Layout* layout = game.layout
     cdef uint64_t talon = spot.unmoved & game.drawn, hand = spot.unmoved & game.hand
-    cdef uint64_t loose = layout.pack & ~spot.unmoved & ~spot.home
+    cdef uint64_t loose = loose_cards(game, spot), lifted = game.easy & ~spot.unmoved
     cdef uint64_t safe = safe_cards(layout, spot.home)
-    cdef uint64_t supply = hand | (spot.home & ~safe if game.worry_back else 0)
+    cdef uint64_t supply = hand | (spot.home & ~safe & ~lifted if game.worry_back else 0)
     cdef Preparer at = Preparer(
-        game, steps, spot.home, spot.heads, loose, spot.heads | loose, supply, needs_king
+        game, steps, spot.home, spot.heads, loose, face_up_cards(game, spot), supply, needs_king
     )
     cdef uint64_t room = with_room(at.face_up, loose)
     cdef uint64_t may_land = children_of(room | supply) | layout.kings
     cdef uint64_t cards, more, bases, homeward = 0
     cdef int card
+    if not uses(layout, LEAST_PREPARATION):
+        push_unprepared(&at, hand)
+        hand = 0
     for card in range(4):
-        homeward |= least(suit_cards(card) & ~(spot.home | hand))
+        homeward |= least(suit_cards(card) & ~(spot.home | hand | lifted))
 
     if talon:
-        talon = playable_talon(game, spot, talon & (homeward | may_land))
+        talon = offered(layout, spot.reach, talon, talon & (homeward | may_land))
         cards = talon & homeward
-        if game.talon_kind == CYCLING and cards & safe and uses(layout, SAFE_TALON):
-            # Only the last card is left to play, it is safe, and taking it changes no later draw.
-            if spot.talon_state == bit(popcount(spot.unmoved & game.drawn) - 1):
-                push_step(steps, lowest(cards) | TO_HOME)
-                return
+        if cards & safe and uses(layout, SAFE_TALON) and is_only_offer(spot.reach):
+            # It is the next talon card of every line, and it is safe, so it may as well go now.
+            push_step(steps, lowest(cards) | TO_HOME)
+            return
         while cards and not needs_king:
             push_step(steps, lowest(cards) | TO_HOME)
             cards &= cards - 1
@@ -273,14 +162,14 @@ cdef inline void push_steps(
         card = lowest(cards)
         if room & bit(card):
             prepare(&at, card | TO_HOME, 0)
-        elif supply & bit(card ^ 1):
+        elif at.supply & bit(card ^ 1):
             more = with_cards_on_top(&at, card ^ 1)
             prepare(&at, card | TO_HOME | more, more)
         cards &= cards - 1
     prepare_landings(&at, spot.heads & may_land & ~layout.bases, 0)
 
     bases = spot.heads & may_land & layout.bases & ~layout.kings
-    if not uses(layout, LATE_SPACES):
+    if not (uses(layout, LATE_SPACES) and uses(layout, LEAST_PREPARATION)):
         prepare_landings(&at, bases, 0)
     elif bases and open_spaces(layout, spot.heads, loose) < most_kings(&at, talon):
         prepare_landings(&at, bases, MAKES_SPACE)

@@ -5,6 +5,7 @@ from libc.string cimport memset
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport spread
+from klondike._core.tuned.cardsets cimport CARDS
 
 
 cdef enum:
@@ -14,7 +15,7 @@ cdef enum:
 
 cdef struct Seen:
     Budget* budget
-    int width  # Words in a slot: the key, which is never 0, and perhaps the state of the talon.
+    int width  # Words in a slot: the key, which is never 0, and perhaps the talon's offers.
     int bits
     size_t count
     uint64_t* slots
@@ -43,7 +44,8 @@ cdef inline void clear_seen(Seen* seen, Budget* budget, int width) noexcept nogi
 
 
 cdef inline uint64_t* first_slot(const Seen* seen, uint64_t key) noexcept nogil:
-    return seen.slots + seen.width * spread(key, seen.bits)
+    """Keys that differ only in their top byte start from the same slot."""
+    return seen.slots + seen.width * spread(key & CARDS, seen.bits)
 
 
 cdef inline uint64_t* next_slot(const Seen* seen, uint64_t* slot) noexcept nogil:

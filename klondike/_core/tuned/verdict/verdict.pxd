@@ -1,37 +1,46 @@
-"""Winnable or not: three depth-first searches take turns.
+"""Winnable or not: three dives take turns.
 
-The *plain* one searches the real game, and settles most deals alone. The *ladder* searches a series of easier
-games, each harder than the last and ending with the real one. Losing any of them loses the deal, and winning
-one gives a plan that orders the steps of the next. The *probe* climbs the same ladder in a shuffled order and
-starts again whenever it is slow, so that no win stays hidden behind one hopeless subtree.
+The *ladder* searches a series of easier games, each harder than the last and ending with the real one. Losing
+any of them loses the deal, and winning one gives a plan that orders the steps of the next. The *sieve* tries
+to lose the ladder's present game with fewer strict cards. The *plain* dive searches the real game until the
+ladder gets there. It settles most deals in its first turn, and a few whose easier games are much larger.
 """
 
 from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memset
 
+from klondike._core.shared.board cimport UNLIMITED, Board
 from klondike._core.shared.memory cimport Budget
-from klondike._core.shared.platform cimport mix
-from klondike._core.tuned.cardsets cimport least
+from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.layout cimport Layout, uses
-from klondike._core.tuned.switches cimport PROBES, RELAXATIONS, SIZE_THRESHOLDS
-from klondike._core.tuned.verdict.free_moves cimport IN_HAND, Variant, real_game, variant
+from klondike._core.tuned.switches cimport RELAXATIONS, SIZE_THRESHOLDS, STRICT_SETS
+from klondike._core.tuned.verdict.order cimport StepOrder
+from klondike._core.tuned.verdict.sieve cimport GROUPS, Sieve, begin_sieve, next_trial
+from klondike._core.tuned.verdict.variant cimport Variant, easiest_game, real_game, with_in_hand
 from klondike._core.tuned.verdict.winnable cimport (
-    GOING, WON, Dive, Outcome, StepOrder, begin_dive, free_dive, order_of_win, run_dive,
+    GOING, LOST, WON, Dive, Outcome, begin_dive, free_dive, order_of_win, run_dive,
 )
 
 
 cdef enum:
-    # In states; fitted on shuffled deals at draws 1 and 3.
-    PLAIN_TURN = 128
-    LADDER_TURN = 512
-    PROBE_TURN = 64
-    LEAST_PROBE_QUOTA = 50
+    # In states; fitted.
+    FIRST_TURN = 128  # Also what the ladder spends on a rung before the sieve joins in.
+    PLAIN_TURN = 16
+    LADDER_TURN = 384
+    SIEVE_TURN = 512
+    SIEVE_FADING = 32
+
+
+cdef enum:
+    # Without SIZE_THRESHOLDS, the easier games must finish before the real one hides their faults.
+    SMALL_PLAIN_TURN = 1
+    SMALL_LADDER_TURN = 4
+    SMALL_SIEVE_TURN = 64
 
 
 cdef enum Strand:
     PLAIN
     LADDER
-    PROBE
+    SIEVE
     STRANDS
 
 
@@ -39,112 +48,116 @@ cdef struct Verdict:
     const Layout* layout
     Budget* budget
     Outcome outcome
+    uint64_t refuting  # After a loss in the easiest game, its strict cards; otherwise 0.
     int64_t states
     int strand  # Whose turn it is; after a win, who won.
     int64_t turn_left  # States.
-    int rungs[<int>STRANDS]  # -1 before a strand's first turn.
-    int top_rung  # The real game.
-    uint64_t probes
-    int64_t probe_quota  # The states that the probe may spend on one rung.
+    int rung, top_rung  # The ladder's game, and the real one.
+    bint sieve_is_behind  # It has not begun on this rung.
+    Sieve sieve
     Dive dives[<int>STRANDS]
 
 
-cdef inline int cards_a_rung(const Layout* layout) noexcept nogil:
-    return 4 if layout.board.draw <= 2 else layout.board.draw
+cdef inline int talon_rungs(const Layout* layout) noexcept nogil:
+    """With unlimited passes, each has one more draw's worth of cards that must be drawn."""
+    cdef const Board* board = &layout.board
+    return 0 if board.deck_in_hand or board.draw == 1 else layout.draws_for[board.talon_size]
 
 
-cdef inline Variant game_at(const Layout* layout, int rung) noexcept nogil:
-    """The lowest rung has the stock in hand and lets cards come back. The real rules return bit by bit."""
-    cdef int drawn = max(0, rung - (not layout.board.worry_back)) * cards_a_rung(layout)
-    return variant(layout, drawn, layout.board.worry_back or rung == 0)
-
-
-cdef inline void start_rung(Verdict* verdict, int strand, int rung, const StepOrder* order) noexcept nogil:
-    cdef uint64_t noise = mix(verdict.probes + rung) | 1 if strand == PROBE else 0
-    verdict.rungs[strand] = rung
-    begin_dive(&verdict.dives[strand], verdict.budget, game_at(verdict.layout, rung), order, noise)
-
-
-cdef inline void start_unplanned(Verdict* verdict, int strand, int rung) noexcept nogil:
-    cdef StepOrder order
-    memset(&order, 0, sizeof(StepOrder))
-    start_rung(verdict, strand, rung, &order)
-
-
-cdef inline int64_t turn_length(const Verdict* verdict, int strand) noexcept nogil:
+cdef inline Variant game_at(const Verdict* verdict, int rung) noexcept nogil:
+    """From the easiest game, the real rules return one by one: coming back, the draws, and the passes."""
     cdef const Layout* layout = verdict.layout
-    if strand == LADDER and not (verdict.top_rung and uses(layout, RELAXATIONS)):
+    cdef Variant game = real_game(layout)
+    cdef int drawn = (rung - (not layout.board.worry_back)) * layout.board.draw
+    if rung == verdict.top_rung:
+        return game
+    if rung == 0:
+        return easiest_game(layout)
+    game.recycles = UNLIMITED
+    if drawn >= layout.board.talon_size:
+        return game
+    return with_in_hand(game, ~layout.earlier[layout.talon_order[drawn]])
+
+
+cdef inline void start_rung(Verdict* verdict, int rung, const StepOrder* order) noexcept nogil:
+    verdict.rung, verdict.sieve_is_behind = rung, True
+    begin_dive(&verdict.dives[<int>LADDER], verdict.budget, game_at(verdict, rung), order)
+
+
+cdef inline int64_t sieve_turn(const Verdict* verdict) noexcept nogil:
+    """The more cards must be drawn, the less often a few are enough to lose."""
+    cdef const Dive* ladder = &verdict.dives[<int>LADDER]
+    cdef int drawn = popcount(ladder.game.drawn)
+    return 0 if ladder.states < FIRST_TURN else SIEVE_TURN // (1 + drawn * drawn // SIEVE_FADING)
+
+
+cdef inline int64_t turn_length(const Verdict* verdict) noexcept nogil:
+    cdef bint small = not uses(verdict.layout, SIZE_THRESHOLDS)
+    if verdict.strand == SIEVE and not uses(verdict.layout, STRICT_SETS):
         return 0
-    if strand == PROBE and not uses(layout, PROBES):
+    if verdict.strand == SIEVE:
+        return SMALL_SIEVE_TURN if small else sieve_turn(verdict)
+    if verdict.strand == PLAIN and verdict.rung == verdict.top_rung:
         return 0
-    if not uses(layout, SIZE_THRESHOLDS):
-        return 1 if strand == PLAIN else 8
-    return PLAIN_TURN if strand == PLAIN else LADDER_TURN if strand == LADDER else PROBE_TURN
+    if verdict.states == 0:
+        return SMALL_PLAIN_TURN if small else FIRST_TURN
+    if verdict.strand == PLAIN:
+        return SMALL_PLAIN_TURN if small else PLAIN_TURN
+    return SMALL_LADDER_TURN if small else LADDER_TURN
 
 
 cdef inline void begin_verdict(Verdict* verdict, const Layout* layout, Budget* budget) noexcept nogil:
-    cdef int step = cards_a_rung(layout)
+    cdef Variant game = real_game(layout)
     verdict.layout, verdict.budget, verdict.outcome = layout, budget, GOING
-    verdict.top_rung = not layout.board.worry_back
-    if real_game(layout).talon_kind != IN_HAND:
-        verdict.top_rung += (layout.board.talon_size + step - 1) // step
-    verdict.states = verdict.probes = 0
-    verdict.rungs[<int>LADDER] = verdict.rungs[<int>PROBE] = -1
-    verdict.strand, verdict.turn_left = PLAIN, turn_length(verdict, PLAIN)
-    start_unplanned(verdict, PLAIN, verdict.top_rung)
+    verdict.states = verdict.refuting = 0
+    verdict.top_rung = (not game.worry_back) + talon_rungs(layout) + (game.recycles != UNLIMITED)
+    start_rung(verdict, 0 if uses(layout, RELAXATIONS) else verdict.top_rung, NULL)
+    verdict.strand = LADDER
+    if verdict.rung < verdict.top_rung:
+        verdict.strand = PLAIN
+        begin_dive(&verdict.dives[<int>PLAIN], budget, game, NULL)
+    verdict.turn_left = turn_length(verdict)
 
 
-cdef inline void restart_probe(Verdict* verdict) noexcept nogil:
-    """Most probes start from the ladder's rung, with gaps in its plan; the rest from its foot."""
-    cdef StepOrder order
-    cdef size_t i
-    verdict.probes += 1
-    # The ruler sequence 1, 1, 2, 2, 1, 1, 4, 4 and so on shares the time among all sizes of quota.
-    verdict.probe_quota = LEAST_PROBE_QUOTA * least((verdict.probes + 1) // 2)
-    if verdict.rungs[<int>LADDER] <= 0 or verdict.probes % 4 == 0:
-        start_unplanned(verdict, PROBE, 0 if uses(verdict.layout, RELAXATIONS) else verdict.top_rung)
-        return
-    order = verdict.dives[<int>LADDER].order
-    for i in range(sizeof(order.urgency)):
-        if mix(verdict.probes << 8 | i) % 4 == 0:
-            order.urgency[i] = 0
-    start_rung(verdict, PROBE, verdict.rungs[<int>LADDER], &order)
-
-
-cdef inline void climb(Verdict* verdict) noexcept nogil:
-    """After a win in an easier game. A probe that overtakes the ladder takes it along."""
-    cdef int rung = verdict.rungs[verdict.strand] + 1
-    cdef StepOrder order = order_of_win(&verdict.dives[verdict.strand])
-    if verdict.strand == PROBE:
-        start_rung(verdict, PROBE, rung, &order)
-    if rung > verdict.rungs[<int>LADDER]:
-        start_rung(verdict, LADDER, rung, &order)
+cdef inline int64_t ready_sieve(Verdict* verdict) noexcept nogil:
+    """See that a trial is under way, and return the states that it has left."""
+    cdef Sieve* sieve = &verdict.sieve
+    cdef Dive* dive = &verdict.dives[<int>SIEVE]
+    cdef Dive* ladder = &verdict.dives[<int>LADDER]
+    if verdict.sieve_is_behind:
+        verdict.sieve_is_behind = False
+        begin_sieve(sieve, dive, verdict.budget, ladder.game)
+    elif dive.outcome == WON or dive.states == sieve.quota:
+        if dive.outcome == WON and sieve.group == GROUPS:
+            ladder.order = order_of_win(dive)  # It gets past what seemed to lose the game.
+        next_trial(sieve, dive, verdict.budget)
+    return sieve.quota - dive.states
 
 
 cdef inline Outcome run_verdict(Verdict* verdict, int64_t quota) noexcept nogil:
     """Store at most `quota` more states. How the work is sliced never changes what is searched."""
     cdef Dive* dive
-    cdef int64_t before, spent
+    cdef StepOrder order
+    cdef int64_t before
     while verdict.turn_left == 0:
         verdict.strand = (verdict.strand + 1) % <int>STRANDS
-        verdict.turn_left = turn_length(verdict, verdict.strand)
+        verdict.turn_left = turn_length(verdict)
+    if verdict.strand == SIEVE:
+        quota = min(quota, ready_sieve(verdict))
     dive = &verdict.dives[verdict.strand]
-    quota = min(quota, verdict.turn_left)
-    if verdict.strand == PROBE:
-        if verdict.rungs[<int>PROBE] < 0 or dive.states >= verdict.probe_quota:
-            restart_probe(verdict)
-        quota = min(quota, verdict.probe_quota - dive.states)
-    elif verdict.rungs[verdict.strand] < 0:
-        start_unplanned(verdict, LADDER, 0)
-
     before = dive.states
-    run_dive(dive, quota)
-    spent = dive.states - before
-    verdict.states += spent
-    verdict.turn_left -= spent
-    if dive.outcome == WON and verdict.rungs[verdict.strand] < verdict.top_rung:
-        climb(verdict)
-    else:
+    run_dive(dive, min(quota, verdict.turn_left))
+    verdict.states += dive.states - before
+    verdict.turn_left -= dive.states - before
+
+    if dive.outcome == LOST:
+        verdict.outcome = LOST
+        if dive.game.worry_back and not dive.game.drawn:
+            verdict.refuting = verdict.layout.pack & ~dive.game.easy
+    elif dive.outcome == WON and verdict.strand == LADDER and verdict.rung < verdict.top_rung:
+        order = order_of_win(dive)
+        start_rung(verdict, verdict.rung + 1, &order)
+    elif verdict.strand != SIEVE:
         verdict.outcome = dive.outcome
     return verdict.outcome
 

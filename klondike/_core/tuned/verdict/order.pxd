@@ -1,0 +1,98 @@
+"""Which step a dive tries first. It decides how soon the answer comes, and which win is found."""
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from klondike._core.shared.board cimport UNLIMITED
+from klondike._core.shared.platform cimport bit, lowest, popcount
+from klondike._core.tuned.cardsets cimport children_of, least, lower_in_suit
+from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, STEP_TOP, TO_HOME, step_preparation
+from klondike._core.tuned.talon cimport talon_place
+from klondike._core.tuned.verdict.spot cimport Spot
+from klondike._core.tuned.verdict.variant cimport Variant
+
+
+cdef enum:
+    # A step's priority is a byte. Noise adds up to 31, and a step in the plan comes before any other.
+    UNPLANNED_USUAL = 50
+    UNPLANNED_BEST = 126
+    PLANNED = 160
+
+
+cdef enum:
+    # Fitted: what each feature of a step adds to its priority, or takes from it.
+    HEAD_GAIN = 21
+    DEPTH_GAIN = 3  # For each card beneath the head.
+    HOME_GAIN = 2
+    TALON_GAIN = 5
+    PARENT_GAIN = 5  # A talon card lands that a head can lie on.
+    PREPARATION_LOSS = 12  # For each card.
+    LOOSE_LOSS = 15
+    HAND_LOSS = 2  # For each card in hand that goes home first.
+    RIVAL_LOSS = 4  # A card lands whose twin may want the place.
+    SKIP_LOSS = 11  # With limited passes, for every four cards drawn past.
+
+
+cdef struct StepOrder:
+    # How early an easier game's win made each move, indexed by a step's card and TO_HOME; 0 for never.
+    uint8_t urgency[2 * TO_HOME]
+
+
+cdef inline int cards_skipped(const Variant* game, const Spot* spot, int card) noexcept nogil:
+    cdef uint64_t talon = spot.unmoved & game.drawn
+    cdef int place = talon_place(game.layout, talon, card)
+    return place - spot.reach.waste + (0 if spot.reach.offers & bit(place) else popcount(talon))
+
+
+cdef inline int priority(const Variant* game, const Spot* spot, uint64_t step) noexcept nogil:
+    """A guess at how good a step is, from 0 to UNPLANNED_BEST."""
+    cdef int card = step & STEP_CARD
+    cdef int score = UNPLANNED_USUAL - PREPARATION_LOSS * popcount(step_preparation(step) & ~game.easy)
+    if spot.heads & bit(card):
+        if not step & MAKES_SPACE:
+            score += HEAD_GAIN + DEPTH_GAIN * game.layout.depth[card]
+    elif not spot.unmoved & bit(card):
+        score -= LOOSE_LOSS
+    elif game.drawn & bit(card):
+        score += TALON_GAIN
+        if not step & TO_HOME and children_of(bit(card)) & spot.heads:
+            score += PARENT_GAIN
+        if game.recycles != UNLIMITED:
+            score -= SKIP_LOSS * cards_skipped(game, spot, card) // 4
+    if step & TO_HOME:
+        score += HOME_GAIN - HAND_LOSS * popcount(lower_in_suit(card) & spot.unmoved)
+    elif spot.unmoved & ~game.hand & bit(card ^ 1):
+        score -= RIVAL_LOSS
+    return max(0, min(score, <int>UNPLANNED_BEST))
+
+
+cdef inline void order_steps(
+    const Variant* game, const Spot* spot, const StepOrder* order, uint64_t* noise, uint64_t* steps,
+    size_t count,
+) noexcept nogil:
+    """Sort the steps so that the most promising is last. With noise, the plan is ignored."""
+    cdef uint64_t step, score
+    cdef size_t i, place
+    for i in range(count):
+        if noise[0]:
+            noise[0] = noise[0] * 6364136223846793005ULL + 1442695040888963407ULL | 1
+            score = priority(game, spot, steps[i]) + (noise[0] >> 59)
+        elif order.urgency[steps[i] & (STEP_CARD | TO_HOME)]:
+            score = PLANNED + order.urgency[steps[i] & (STEP_CARD | TO_HOME)]
+        else:
+            score = priority(game, spot, steps[i])
+        step = steps[i] | score << STEP_TOP
+        place = i
+        while place and steps[place - 1] > step:
+            steps[place] = steps[place - 1]
+            place -= 1
+        steps[place] = step
+
+
+cdef inline void plan_step(StepOrder* order, uint64_t step, uint64_t moved, int level) noexcept nogil:
+    """Note the step of a win at this level, with all the cards that first moved in it."""
+    cdef int urgency = max(1, 255 - PLANNED - level)
+    order.urgency[step & (STEP_CARD | TO_HOME)] = urgency
+    moved &= ~bit(step & STEP_CARD)
+    while moved:
+        order.urgency[lowest(moved) | (0 if least(moved) & step_preparation(step) else TO_HOME)] = urgency
+        moved &= moved - 1

@@ -1,0 +1,121 @@
+"""A state of the verdict's search, and how a step changes it."""
+
+from libc.stdint cimport uint64_t
+from libc.stdio cimport fprintf, stderr
+
+from klondike._core.shared.platform cimport bit, check, popcount
+from klondike._core.tuned.cardsets cimport (
+    least, lower_in_suit, next_home, one_down, pairs_with_more, with_room,
+)
+from klondike._core.tuned.layout cimport Layout, heads_without, open_spaces, uses
+from klondike._core.tuned.safe cimport safe_cards
+from klondike._core.tuned.show cimport check_places, show_cards, show_places
+from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, TO_HOME, step_preparation
+from klondike._core.tuned.switches cimport EAGER_HOME, LEAST_PREPARATION, SAFE_TALON
+from klondike._core.tuned.verdict.reach cimport (
+    TURN_OFFER, Reach, offered, offers_up_to_safe, reach_after, reach_from,
+)
+from klondike._core.tuned.verdict.variant cimport Variant
+
+
+cdef struct Spot:
+    # A foundation runs on through lifted cards as far as it can. Other lifted cards are in no set.
+    uint64_t unmoved, home, heads
+    Reach reach
+
+
+cdef inline uint64_t loose_cards(const Variant* game, const Spot* spot) noexcept nogil:
+    return game.layout.pack & ~(spot.unmoved | spot.home | game.easy)
+
+
+cdef inline uint64_t face_up_cards(const Variant* game, const Spot* spot) noexcept nogil:
+    return spot.heads | loose_cards(game, spot) | game.easy & ~spot.unmoved
+
+
+cdef inline void settle(const Variant* game, Spot* spot) noexcept nogil:
+    """Make the moves that cannot hurt.
+
+    Besides safe cards, any bare loose card goes home if it may come back: that can be undone at once, by
+    the preparation of the next step.
+    """
+    cdef const Layout* layout = game.layout
+    cdef uint64_t hand = game.hand if uses(layout, SAFE_TALON) else 0
+    cdef bint eager = game.worry_back and uses(layout, EAGER_HOME) and uses(layout, LEAST_PREPARATION)
+    cdef uint64_t going, waiting, loose
+    cdef Spot at = spot[0]
+    while True:
+        while at.heads & game.easy:
+            at.unmoved &= ~(at.heads & game.easy)
+            at.heads = heads_without(layout, at.heads, game.easy)
+        waiting = next_home(at.home) & layout.pack & (~at.unmoved | at.heads | hand)
+        if not waiting:
+            break
+        going = waiting & (safe_cards(layout, at.home) | game.easy)
+        if eager and not going:
+            loose = loose_cards(game, &at)
+            going = least(waiting & loose & with_room(face_up_cards(game, &at), loose))
+        if not going:
+            break
+        at.home |= going
+        at.unmoved &= ~going
+        at.heads = heads_without(layout, at.heads, going)
+    waiting = at.unmoved & game.drawn & next_home(at.home) & safe_cards(layout, at.home)
+    if waiting and uses(layout, SAFE_TALON):
+        at.reach.offers = offers_up_to_safe(layout, at.reach, at.unmoved & game.drawn, waiting)
+    spot[0] = at
+
+
+cdef inline Spot first_spot(const Variant* game) noexcept nogil:
+    cdef const Layout* layout = game.layout
+    cdef uint64_t waste = game.drawn
+    if layout.board.waste < layout.board.talon_size:
+        waste &= layout.earlier[layout.talon_order[layout.board.waste]]
+    cdef Reach reach = reach_from(layout, popcount(game.drawn), popcount(waste), game.recycles)
+    cdef Spot spot = Spot(layout.locked | layout.talon & ~game.easy, layout.home, layout.heads, reach)
+    settle(game, &spot)
+    return spot
+
+
+cdef inline bint spot_is_won(const Variant* game, const Spot* spot) noexcept nogil:
+    """With every card loose or in hand, the lowest one can always go home."""
+    return not spot.unmoved & ~game.hand
+
+
+cdef inline void take_step(const Variant* game, Spot* spot, uint64_t step) noexcept nogil:
+    cdef const Layout* layout = game.layout
+    cdef int card = step & STEP_CARD
+    cdef uint64_t moving = bit(card)
+    if moving & spot.unmoved & game.drawn:
+        spot.reach = reach_after(layout, spot.reach, spot.unmoved & game.drawn, card)
+    spot.heads = heads_without(layout, spot.heads, moving)
+    spot.home &= ~(step_preparation(step) | moving)
+    if step & TO_HOME:
+        moving |= lower_in_suit(card)
+        spot.home |= moving
+    spot.unmoved &= ~(moving | step_preparation(step))
+    if not step & MAKES_SPACE:
+        settle(game, spot)
+
+
+cdef inline void check_spot(const Variant* game, const Spot* spot) noexcept nogil:
+    cdef uint64_t loose = loose_cards(game, spot), kings = game.layout.kings
+    cdef int size = popcount(spot.unmoved & game.drawn)
+    if not game.easy:
+        check_places(game.layout, spot.unmoved, spot.home, spot.heads)
+    check(not pairs_with_more((loose & ~kings) << 4, face_up_cards(game, spot)), "a strict card has a parent")
+    check(open_spaces(game.layout, spot.heads, loose) >= 0, "a strict king has a pile")
+    check(not one_down(spot.home) & ~spot.home, "a foundation has no gap, lifted cards included")
+    check(not game.easy & spot.unmoved & ~game.layout.locked, "only a locked card waits to be lifted")
+    check(0 <= spot.reach.waste <= size, "the waste is part of the talon")
+    check(not (spot.reach.offers & ~bit(TURN_OFFER)) >> size, "each offer is a place in the talon")
+    check(0 <= spot.reach.recycles <= game.recycles, "recycles are only spent")
+
+
+cdef inline void show_spot(const Variant* game, const Spot* spot) noexcept nogil:
+    """For finding faults. Lifted cards that are not home are listed with the loose ones too."""
+    cdef uint64_t talon = spot.unmoved & game.drawn
+    fprintf(stderr, "spot with %d in the waste and %d recycles\n", spot.reach.waste, spot.reach.recycles)
+    show_places(game.layout, spot.unmoved, spot.home, spot.heads)
+    show_cards("  offered", offered(game.layout, spot.reach, talon, talon))
+    show_cards("  in hand", spot.unmoved & game.hand)
+    show_cards("  lifted", game.easy & ~spot.unmoved)

@@ -1,0 +1,62 @@
+"""The game that a dive searches: the real one, or an easier one. Losing an easier game loses the deal.
+
+There are four ways to make the game easier, and they combine freely. Cards may come back. Passes may be
+unlimited. Talon cards may be put *in hand*, where they need no draw. And cards may be made *easy*.
+
+An easy card needs no place. It is *lifted* as soon as no locked card lies on it, and for ever after it counts
+both as home and as a face-up parent, and takes up no room. The other cards are *strict*, and move as ever.
+Follow a real line with its strict cards alone. At each point the strict cards are where they really are, and
+each easy card that is really face up or home is lifted. So there are no more locked or loose cards and no
+fewer face-up ones, a foundation that really takes a strict card takes it here, and the next strict move is
+legal.
+"""
+
+from libc.stdint cimport uint64_t
+
+from klondike._core.shared.board cimport UNLIMITED, Board
+from klondike._core.tuned.layout cimport Layout
+
+
+cdef struct Variant:
+    const Layout* layout
+    uint64_t drawn, hand  # The talon's cards: those that draws must reach, then those that need none.
+    uint64_t easy  # None of them is drawn.
+    int recycles
+    bint worry_back
+
+
+cdef inline Variant with_in_hand(Variant game, uint64_t cards) noexcept nogil:
+    """The game in which these cards need no draw. Unless one card is drawn at a time, they end the talon.
+
+    No card's place then depends on theirs, and a real draw that runs past the drawn cards leaves the same
+    waste among them as one that stops at their end. At draw 1, a real draw of a card in hand is left out.
+    """
+    game.hand |= game.drawn & cards
+    game.drawn &= ~cards
+    if not game.drawn:
+        game.recycles = UNLIMITED
+    return game
+
+
+cdef inline Variant real_game(const Layout* layout) noexcept nogil:
+    """At draw 1 with unlimited passes any card can be reached at any time, as if the stock were in hand."""
+    cdef const Board* board = &layout.board
+    cdef Variant game = Variant(layout, layout.talon, 0, 0, board.recycles, board.worry_back)
+    cdef bint in_hand = board.deck_in_hand or (board.draw == 1 and board.recycles == UNLIMITED)
+    return with_in_hand(game, layout.talon if in_hand else 0)
+
+
+cdef inline Variant easiest_game(const Layout* layout) noexcept nogil:
+    """Of those in which every card is strict. To lose it is to lose under every rule."""
+    return Variant(layout, 0, layout.talon, 0, UNLIMITED, True)
+
+
+cdef inline uint64_t may_be_easy(const Variant* game) noexcept nogil:
+    """At draws above 1, the drawn cards must stay where they are, to keep the others in their places."""
+    return game.layout.pack & ~game.easy & ~(game.drawn if game.layout.board.draw > 1 else 0)
+
+
+cdef inline Variant with_easy(Variant game, uint64_t cards) noexcept nogil:
+    cards &= may_be_easy(&game)
+    game.easy |= cards
+    return with_in_hand(game, cards)
