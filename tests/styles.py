@@ -146,6 +146,8 @@ SEEN = {
     "count-after": by_lines("Column {}: ".format, counted("{1} ({0} face down)")),
     "count-plus": by_lines("{}: ".format, counted("{} + {}")),
     "count-times": by_lines("{}: ".format, counted("{}x {}")),
+    "count-backs": by_lines("[{}] ".format, counted("?x{} {}")),
+    "dots": by_lines("Slot {}: ".format, backs("..")),
     "count-bare": by_lines("Pile {}: ".format, counted("[{}] {}")),
     "count-keys": by_lines("Tableau {}: ".format, counted("down={}, up={}")),
     "count-on": by_lines("Column {}: ".format, counted("{1} on top of {0} cards", spelt, " and ")),

@@ -86,6 +86,8 @@ OPENINGS = [
     TYPED + "\nS: 24\nW:\nF:",
     TYPED.replace("7H", "7H  # the one that I need"),
     "Game 1\n" + TYPED,
+    "Game #4521\nScore: 120\n" + TYPED,
+    "Game: Klondike\n" + TYPED + "\nStock: 24 cards, not seen yet",
     "x = face down\n" + TYPED + "\n(x means that I cannot see it)",
     "## Tableau\n" + TYPED + "\n## Stock\n24 cards",
 ]
@@ -191,6 +193,7 @@ DOUBTS = [
     (MIDDLE.replace("3: x 6S", ""), "column 3 is missing"),
     (MIDDLE.replace("TS 9H", "9H TS"), "line 4: .*TS cannot lie on 9H"),
     (MIDDLE.replace("6C", "6S"), r"6S appears twice \(column 3 on line 3 and column 5 on line 5"),
+    (TYPED + "\nDeck: 23 unknown\nFace-up card: 9D", "line 9: it is not clear which pile"),
     (TYPED.replace("4:", "3:"), "line 4: column 3 is given twice"),
     (TYPED.replace("x 2S", "x x 2S"), "no deal leaves 2 cards face down"),
     (TYPED.replace("x x 3S", "x 3S"), "where 25 of the cards lie"),

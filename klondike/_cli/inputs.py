@@ -16,8 +16,9 @@ from klondike._formats.numbered import starts_numbered
 from klondike._formats.placing import Shape
 from klondike._formats.records import Reader, Record, located
 from klondike._formats.saved_game import game_from_dict
+from klondike._formats.stated import with_rules
 from klondike._model.cards import STANDARD_SHAPE, check_shape
-from klondike._model.deal import deal_or_position, position_of, shape_of
+from klondike._model.deal import position_of
 from klondike._model.families import FAMILIES
 from klondike._model.start import resolve
 
@@ -161,11 +162,7 @@ class Inputs:
             except KlondikeError as error:
                 raise located(error, "--after") from None
             start = game.position
-        if isinstance(start, Deal):
-            start = Deal._from_codes(start._cards, shape_of(start), rules)
-        else:
-            start = deal_or_position(start._replace(rules=rules))
-        return Entry(start, record, self._several)
+        return Entry(with_rules(start, rules), record, self._several)
 
 
 def _is_deal_text(argument: str) -> bool:

@@ -194,7 +194,7 @@ def _with_plain_labels(board: list[Written], piles: int) -> list[Written]:
     """Settle the labels that only the whole board explains: "3", "C3", and single letters."""
     for prefix in ("", "c"):
         firsts = [
-            None if pile.kind else re.match(rf"{prefix}([0-9]+)\b[ ,]?\|?", pile.text, FLAGS)
+            None if pile.kind else re.match(rf"[(\[]?{prefix}([0-9]+)\b[)\]]?[ ,]?\|?", pile.text, FLAGS)
             for pile in board
         ]
         if [first[1] for first in firsts if first] == [str(i + 1) for i in range(piles)] and not is_printed(
@@ -268,7 +268,14 @@ def _joined(board: list[Written], shape: Shape) -> list[Written]:
 
 def _runs_on(above: Written, pile: Written) -> bool:
     """Whether `pile` is the cards under a heading, or the rest of a long line."""
-    return not above.size or (above.kind != "column" and pile.line.number == above.line.number + 1)
+    kinds = {token.kind for token in words.tokens(above.text)}
+    if above.kind == "column":
+        return not above.size and "empty" not in kinds
+    if ":" in pile.text and above.kind != "foundation":
+        return False
+    if not above.size:
+        return "hidden" not in kinds
+    return pile.size > 0 and pile.line.number == above.line.number + 1
 
 
 def _tableau(

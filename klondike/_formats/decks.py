@@ -51,7 +51,7 @@ def _long_words(line: Line) -> list[str]:
 
 def holds_deck(line: Line) -> bool:
     """Whether a word of the line is a deck string, good or bad, whatever else stands beside it."""
-    return len(line.text) > _LONG and bool(_long_words(line))
+    return len(line.text) > _LONG and bool(read_clean(line.text) or _long_words(line))
 
 
 def starts_deck(line: Line) -> bool:
@@ -78,6 +78,8 @@ def gather_deck(lines: Lines) -> list[Line]:
 
 
 def read_deck(deck: list[Line]) -> Deal:
+    if codes := read_clean(deck[0].text):
+        return Deal._from_codes(codes)
     line, words = deck[0], _words(deck[0])
     grouped = "".join(group for line in deck for group in _groups(line))
     long_words = _long_words(line)

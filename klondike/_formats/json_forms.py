@@ -160,7 +160,7 @@ def read_named(data: dict[str, Any], line: Line, shape: Shape, family: str | Non
         family = data.get("family") or family or "klondikesolver"
         starts["game"] = Deal.numbered(data["game"], numbered.family_in(str(family)) or family)
     *_, start = starts.values()
-    if len(set(map(position_of, starts.values()))) > 1:
+    if len(starts) > 1 and len(set(map(position_of, starts.values()))) > 1:
         raise FormatError(f"{' and '.join(map(repr, starts))} describe different games; keep only one")
     for key in _SHAPE_KEYS:
         if isinstance(data.get(key), int) and data[key] != getattr(start, key):

@@ -104,7 +104,7 @@ def _plain(text: str) -> str:
         return text
     if not text.isascii() or "\x1a" in text:
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
-    return _COLOUR_CODE.sub("", text).rstrip()
+    return (_COLOUR_CODE.sub("", text) if "\x1b" in text else text).rstrip()
 
 
 def split_lines(pieces: Iterable[str]) -> Iterator[Line]:
@@ -178,4 +178,6 @@ _NO_COMMENT = regex(
 
 def _says_something(line: Line) -> bool:
     text = line.text
-    return len(text) > MAX_RECORD or not _NOTHING.fullmatch(text) or bool(_NO_COMMENT.match(text))
+    if text[:1].isdigit() or len(text) > MAX_RECORD:
+        return True
+    return not _NOTHING.fullmatch(text) or bool(_NO_COMMENT.match(text))

@@ -40,7 +40,7 @@ def _heads_board(line: Line | None) -> bool:
     if line is None or json_forms.starts_json(line):
         return line is not None and line.text.strip() in ("{", '{"tableau piles": [')
     is_list = decks.starts_cards(line) and len(line.words) > 32
-    return not is_list and boards.starts_board(line)
+    return not is_list and not numbered.starts_numbered(line) and boards.starts_board(line)
 
 
 def take_prose(lines: Lines, prose: list[Line]) -> None:
@@ -62,13 +62,19 @@ def is_title(prose: list[Line], following: Line | None, heads_file: bool) -> boo
 def is_numbered_title(line: Line, lines: Lines, heads_file: bool) -> bool:
     """Whether a line like "Game 24 from PySol" names the record below it, and is no deal of its own."""
     wording = numbered.wording(line)
-    following = None if wording == "colon" else lines.peek()
+    if wording == "colon":
+        return False
+    prose: list[Line] = []
+    take_prose(lines, prose)
+    following = lines.peek()
+    lines.put_back(prose)
     if following is None:
         return False
     if wording == "family" and heads_file:
         return not numbered.starts_numbered(following) or numbered.wording(following) != "family"
-    # Among KlondikeSolver's own records, "Game 5" is one too.
-    return _heads_board(following) and not (wording == "plain" and boards.starts_printed(following))
+    if boards.starts_printed(following):  # Among KlondikeSolver's own records, "Game 5" is one too.
+        return not prose and wording != "plain" and not line.text.lower().startswith("game:")
+    return _heads_board(following) and len(prose) < LONGEST_TITLE
 
 
 def is_spoilt(line: Line, following: Line | None) -> bool:

@@ -1,7 +1,6 @@
 """Deals that are given by number: "Game: 5", "PySol 24", and links to Green Felt."""
 
 import re
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from klondike._formats import decks, stated
@@ -11,6 +10,7 @@ from klondike._model.families import FAMILIES
 from klondike._model.values import shown
 
 _FAMILY = r"klondike[ -]?solver|green ?felt|ksolve|solvitaire|microsoft|pysol(?: ?fc)?"
+_NEARLY_A_FAMILY = regex(r"ms|msft|windows|freecell|gf|(py|micr?o?s|gre+n?f|solvit|ksol)\w*")
 _NUMBERED = regex(
     rf"(?:(?P<word>g|game|r|ran)|(?:{_FAMILY})(?: (?:game|deal|seed))?(?=[ :]+[-+]?[0-9]))"
     r"(?: ?(?P<colon>:) ?| |$)(?P<rest>.*)",
@@ -41,12 +41,14 @@ def starts_numbered(line: Line) -> bool:
 
 
 def wording(line: Line) -> str:
-    """The way of writing: "colon" (Game: 5), "plain" (Game 5), "family" (PySol 5) or "other"."""
+    """The way of writing: "colon" (Game: 5), "plain" (Game 5), "family" (PySol 5), "broken" or "other"."""
     match = _match(line)
     if match is None or _HASH_NUMBER.search(line.text):
         return "other"
     if not match["word"]:
         return "family"
+    if not _NUMBER.fullmatch(match["rest"]):
+        return "broken"
     return "colon" if match["colon"] else "plain" if re.fullmatch(r"[-+]?[0-9]+", match["rest"]) else "other"
 
 
@@ -74,9 +76,6 @@ def read_numbered(line: Line) -> Numbered:
         )
     family = family_in(match[0] + (" ksolve" if (match["word"] or "g")[0] in "rR" else ""))
     for word in [] if family else re.findall("[a-z]+", (digits["remark"] or "").lower())[:8]:
-        if word in ("ms", "freecell", "windows") or (
-            word not in ("solitaire", "klondike", "solve", "solved", "solver")
-            and get_close_matches(word, FAMILIES, 1, 0.8)
-        ):
+        if _NEARLY_A_FAMILY.fullmatch(word):
             raise FormatError(f"{shown(word)} is not a family of deals; choose from {', '.join(FAMILIES)}")
     return Numbered(int(digits["number"]), family, stated.from_words(digits["remark"] or ""))

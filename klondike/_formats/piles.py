@@ -1,7 +1,6 @@
 """What one written pile holds, and which way up it is."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from klondike._formats import words
@@ -14,16 +13,16 @@ from klondike._model.values import counted, shown
 _CLOSING = dict(zip("<([{", ">)]}", strict=True))
 
 
-@dataclass
 class Contents:
     """A pile's cards as they were written, each with the mark, if any, that says that it is face down."""
 
-    written: Written
-    cards: list[Card | None] = field(default_factory=list)
-    marks: list[str] = field(default_factory=list)  # A bracket, a dash, a bar, "down", "count" or "".
-    order: str | None = None  # A key of words.ORDER.
-    total: int | None = None  # How many cards it says that it has.
-    partial: bool = False  # Whether it says that it shows only what is on top.
+    def __init__(self, written: Written) -> None:
+        self.written = written
+        self.cards: list[Card | None] = []
+        self.marks: list[str] = []  # A bracket, a dash, a bar, "down", "count" or "".
+        self.order = stated_order(written.text)  # A key of words.ORDER.
+        self.total: int | None = None  # How many cards it says that it has.
+        self.partial = False  # Whether it says that it shows only what is on top.
 
     def add(self, card: Card | None, mark: str, times: int = 1) -> None:
         if len(self.cards) + times > MAX_CARDS:
@@ -42,7 +41,7 @@ def stated_order(text: str) -> str | None:
 
 def read_pile(written: Written, *, each_character: bool = False, dashes: bool = False) -> Contents:
     """With `each_character`, xxx is three cards. With `dashes`, -7H is face down."""
-    pile = Contents(written, order=stated_order(written.text))
+    pile = Contents(written)
     found = [token for token in words.tokens(written.text) if token.kind != "filler"]
     number: int | None = None
     mark, until = "", ""  # The mark in force, and the token that ends it; "card" if it serves only one.
@@ -99,6 +98,10 @@ def _heads_cards(before: Token, later: list[Token]) -> bool:
 
 def _settle_number(pile: Contents, number: int | None, found: list[Token]) -> None:
     """A bare number counts a column's face-down cards, unless they are written too. Else it is a size."""
+    plain = [i for i, mark in enumerate(pile.marks) if mark != "count"]
+    is_counted = number or "count" in pile.marks
+    if pile.written.kind == "stock" and is_counted and len(plain) == 1 and not any(pile.cards):
+        del pile.cards[plain[0]], pile.marks[plain[0]]  # In "23 cards, unknown", the word is no 24th.
     if number is None:
         return
     if (
@@ -158,7 +161,7 @@ _HOME = regex(
     rf"(?:\b(?P<rank>{RANK})(?: of )?(?P<suit>{_SUIT})|(?P<suit2>{_SUIT})-?(?P<rank2>{RANK})){_END}"
     rf"|(?P<none>(?:{words.EMPTY}|no)\b)|(?P<lone_rank>(?:{RANK})\b)|(?P<lone_suit>(?:{_SUIT}){_END})"
     r"|(?:up|to|through|thru|and|the|of|on|at|is|are|all|yet|has|top|only|just)\b"
-    r"|(?:cards?|piles?|others?|rest|so far|x+)\b"
+    r"|(?:cards?|piles?|others?|else|foundations?|rest|so far|x+)\b"
     r"|(?P<stray>[^\s,:=|/()\[\]._?*&∅-][^\s,]*)",
     FLAGS,
 )

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from klondike._formats.lines import regex
-from klondike._model.deal import Deal, deal_or_position, position_of
+from klondike._model.deal import Deal, deal_or_position, position_of, shape_of
 from klondike._model.errors import FormatError
 from klondike._model.position import Position
 from klondike._model.rules import DEFAULT_RULES, Rules
@@ -100,6 +101,7 @@ def check_understood(text: str, stated: Stated) -> None:
         )
 
 
+@lru_cache(maxsize=256)
 def rule_of(key: str) -> str | None:
     """The rule that a key or a column's name stands for."""
     name = re.sub("^rules?|[^a-z]", "", key.lower())
@@ -124,9 +126,15 @@ def applied(start: Deal | Position, stated: Stated) -> Deal | Position:
     """`start` under the stated rules, and otherwise under those that it has."""
     if not stated:
         return start
-    position, rules = position_of(start), dict(stated)
-    if "passes_used" in rules:
-        position = Position.from_dict(position.to_dict() | {"passes_used": rules.pop("passes_used")})
-    if rules:
-        position = position._replace(rules=Rules(**(start.rules or DEFAULT_RULES).to_dict() | rules))
-    return deal_or_position(position)
+    keywords = dict(stated)
+    if "passes_used" in keywords:
+        fields = position_of(start).to_dict() | {"passes_used": keywords.pop("passes_used")}
+        start = Position.from_dict(fields)
+    rules = Rules(**(start.rules or DEFAULT_RULES).to_dict() | keywords) if keywords else start.rules
+    return with_rules(start, rules)
+
+
+def with_rules(start: Deal | Position, rules: Rules | None) -> Deal | Position:
+    if isinstance(start, Deal):
+        return Deal._from_codes(start._cards, shape_of(start), rules)
+    return deal_or_position(start._replace(rules=rules))

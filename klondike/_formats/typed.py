@@ -54,9 +54,11 @@ def read_board(taken: list[Line], notes: Sequence[Line], shape: Shape) -> Deal |
     if any(pile.kind == "reversed" for pile in board):
         orders["column"] = "reversed"
     board = [part for pile in board for part in _talon_parts(pile, board, shape)]
-    if shape[2] < 7 and not printed:  # X is no suit, so 3x and x3 are counts.
+    if shape[2] < 7 and not printed:
         board = [
-            pile._replace(text=re.sub(r"\b([0-9]+)x\b|\bx([0-9]+)\b", r"\1\2 hidden", pile.text, flags=FLAGS))
+            pile._replace(text=words.with_counts(pile.text, pile.kind == "column"))
+            if pile.kind != "foundation"
+            else pile
             for pile in board
         ]
 

@@ -10,7 +10,7 @@ from klondike._formats.stated import without_rules
 from klondike._model.cards import MAX_RANKS, RANK_NAMES, SUIT_BY_NAME
 
 _LABELS = {
-    "column": r"(?:tableaux?|tableu|table)(?: (?:pile|column|stack)s?)?|(?:column|col|pile|stack|row|lane)s?"
+    "column": r"(?:tableaux?|tableu|table)(?: (?:pile|column|stack)s?)?|(?:column|col|pile|stack|row|lane|line|slot)s?"
     r"|(?:tab|t|p)(?= ?[0-9])|c(?= ?[0-9]+ ?[:=.)])",
     "stock": r"stock|deck|draw|hand|pack|reserve|remaining|undrawn",
     "talon": r"talon",
@@ -32,9 +32,9 @@ _LETTERS = r"(?:1[0-9]|20|[1-9atjqk])"
 _CARD = rf"{_LETTERS}(?:[cdhs]|{SYMBOL})"
 _COUNT = rf"(?:[0-9]{{1,3}}|{'|'.join(_COUNTING)})\b"
 _DOWN = r"(?:face[ -]?down|down|hidden|covered|closed|unturned|unflipped|fd)\b"
-_UNKNOWN = r"(?:unknowns?|unseen|unrevealed)\b"
+_UNKNOWN = r"(?:unknowns?|unseen|unrevealed|not (?:yet )?(?:seen|known|revealed)|backs?)\b"
 _UP = r"(?:face[ -]?up|up|open|showing|shown|visible|revealed|exposed|fu)\b"
-_BACKS = "x?#*_▒░█▓■□🂠"
+_BACKS = "x?#*_▒░█▓■□⬛🂠"
 FLAGS = re.IGNORECASE | re.ASCII
 
 # What may stand in a pile, tried in this order.
@@ -57,7 +57,8 @@ _TOKENS = {
     "more": r"\.\.\.",
     "empty": rf"(?:{EMPTY})\b|∅",
     "filler": r"(?:an?|and|then|with|on|of|it|them|the|is|are|has|have|cards?|left|remaining|in|under|all|yet"
-    r"|underneath|beneath|below|plus|only|just|followed|by|over|rest|total|still)\b|<?[-=]++>|<[-=]++",
+    r"|underneath|beneath|below|plus|only|just|followed|by|over|rest|total|still|count|size|shows|order)\b"
+    r"|<?[-=]++>|<[-=]++",
     "mark": r"[-<>\[\](){}|/,:=.+&→←]",
     "stray": r"[^-\s<>\[\](){}|/,:=]+",
 }
@@ -67,6 +68,14 @@ _IN_WORDS = regex(
     rf"|(\b{SUIT_WORD}|(?<!\w){SYMBOL}) ({RANK})\b",
     FLAGS,
 )
+
+_BACK = r"(?:\?\??|##?|\bxx?)"
+_TIMES = regex(
+    rf"\b([0-9]+) ?[x*] ?(?:\?\??|##|xx)(?![\w?#])|{_BACK}(?: ?\*|(?<!x) ?x)([0-9]+)\b|{_BACK}\(([0-9]+)\)"
+    r"|\b([0-9]+)(?:x\b|\?+)|\bx([0-9]+)\b",
+    FLAGS,
+)
+_BLANKS = regex(r"(?:(?:-{1,3}|\.\.?|<>|\[-+\]|[ou])[ ,])+", FLAGS)
 
 _TOP = r"(?:top|topmost|next|playable|newest|latest|most recent|face[ -]?up)"
 _BOTTOM = r"(?:bottom|buried|oldest|deepest)"
@@ -87,12 +96,12 @@ ORDER = regex("|".join(rf"\b(?P<{end}>{pattern})\b" for end, pattern in _ORDERS.
 
 _NAME = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _LABELS.items())
 _INDEX = rf"[0-9]{{1,2}}(?![0-9a-z]|{SYMBOL})|(?:{'|'.join(_COUNTING)})\b|[a-g]\b"
-_SPLIT = r"(?:[:=|)\]]|\.(?!\.)|->|→|-(?= |$))"
+_SPLIT = r"(?:\]?[:=|)\]]|\.(?!\.)|->|→|--?(?= |$))"
 _LABEL = regex(
     rf"(?:(?:the|my) )?(?:(?P<top>top)(?: card)?(?: of)?(?: the)? |cards (?:left )?in (?:the )?)?"
     rf"(?:(?P<ordinal>{'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?:st|nd|rd|th))[ ,](?:(?=[:-])|(?=[a-z]))|)"
     rf"(?:{_NAME})(?:[ _]?(?:pile|stack|deck|cards?)s?(?: left)?)?(?![a-z])"
-    rf"(?(column)(?:[ ,._-]{{0,2}}(?:#|no\.? ?)?(?P<index>{_INDEX})"
+    rf"(?(column)(?:[ ,._\[-]{{0,2}}(?:#|no\.? ?)?(?P<index>{_INDEX})"
     rf"(?! ?(?:of )?(?:{SUIT_WORD}|hidden|face)))?"
     rf"|(?(foundation)(?: ?#?[0-9](?= ?[:=]|\b(?<=[a-z][0-9])| (?:- )?{_CARD}| (?:- )?(?:{EMPTY})))?))"
     rf"(?:[ ,]?{_SPLIT}|-(?=\w))?"
@@ -101,10 +110,11 @@ _LABEL = regex(
     rf"|(?P<letter>[a-hsw]) ?[:=)]|(?=(?P<suit>{SUIT_WORD}\b|{SYMBOL} ?[:=]))",
     FLAGS,
 )
-# A further label on the same line.
+# A further label on the same line, but not the end of "Hearts foundation:".
 _INNER = regex(
-    rf"(?<=[ ,|/])(?=(?:(?:{_LABELS['column']}) ?[0-9]{{1,2}}|(?:stock|deck|draw|waste|discard|foundations?)"
-    r"(?: pile)?|(?<=[,|/])[0-9]|(?<=[,|/] )[0-9]|(?<=[0-9atjqk][cdhs♣♦♥♠] )[0-9]) ?[:=])",
+    rf"(?<=[ ,|/])(?<!(?:ubs|nds|rts|des) )(?=(?:(?:{_LABELS['column']}) ?[0-9]{{1,2}}"
+    r"|(?:stock|deck|draw|waste|discard|foundations?)(?: pile)?"
+    r"|(?<=[,|/])[0-9]|(?<=[,|/] )[0-9]|(?<=[0-9atjqk][cdhs♣♦♥♠] )[0-9]) ?[:=])",
     FLAGS,
 )
 _LABEL_LAST = regex(r"^([0-9]{1,3}(?: cards?)?)(?: left| remaining)? in (?:the )?([a-z ]{4,12})\.?$", FLAGS)
@@ -146,6 +156,15 @@ def _number(word: str) -> int:
 def _card_name(match: re.Match[str]) -> str:
     rank, suit = match[1] or match[3] or match[6], match[2] or match[4] or match[5]
     return f"{RANK_NAMES[RANKS[rank.lower()]]}{suit[0].upper()}"
+
+
+def with_counts(text: str, is_column: bool) -> str:
+    """`text` with "3x", "?*3" and leading dots or dashes written as counts. X must not be a suit."""
+    text = _TIMES.sub(lambda match: f"{next(filter(None, match.groups()))} hidden", text)
+    blanks = _BLANKS.match(text)
+    if is_column and blanks and {token.kind for token in tokens(text[blanks.end() :])} - {"mark"} == {"card"}:
+        return f"{len(blanks[0].replace(',', ' ').split())} hidden {text[blanks.end() :]}"
+    return text
 
 
 def short_names(text: str) -> str:
