@@ -69,6 +69,7 @@ REFUSED = [
     (f"deck,cards\n{EASY.deck_string()},{CARDS}", "different games"),
     (f"deck,piles\n{DECK},8", "'piles' is 8"),
     (json.dumps({"deck": DECK, "draw": 3, "rules": {"draw": 1}}), "both 1 and 3"),
+    (f"Deal: {DECK}\n  A        B  C  D  E\n{DECK}", "under a line 'F G H"),
     ("Game: 24 pysl", "'pysl' is not a family"),
     ("Ran: 24 pysol", "one family"),
     ("https://greenfelt.net/freecell?game=5", "klondike3"),
@@ -153,7 +154,9 @@ def test_a_saved_game_is_input(run, tmp_path):
     )
     assert run("hint", path, "--time-limit", 0.01)[1].startswith("Best: ")
     assert "8C" in run("verify", path, "2C")[2]
+    assert len(json.loads(run("review", path, "--format", "json")[1])["winnable"]) == len(game.history) + 1
     old = DATA / "game-format-1.json"
+    assert "after 2 moves" in run("verify", old)[1]
     assert read(old.read_bytes()) == [load_game(old).position]
 
 

@@ -197,7 +197,8 @@ class Reader:
         taken, around = boards.gather(lines, shape, notes.starts_other)
         piles = [pile for part in taken for pile in words.piles_in(part)]
         is_printed = boards.is_printed(piles)
-        if len(taken) < 3 and not is_printed and sum(pile.size for pile in piles) < min(3, shape[0]):
+        is_slight = len(taken) < 3 and sum(pile.size for pile in piles) < min(3, shape[0])
+        if is_slight and not is_printed and not grids.starts_minimal(line):
             yield from self._prose(sorted(taken + around))  # Such as "Deck 1", or "Can the 7H move?"
             return
         around += self._title

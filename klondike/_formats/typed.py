@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from klondike._formats import boards, decks, placing, words
+from klondike._formats.columns import buried_first_rows, settle_marks
 from klondike._formats.lines import Line, regex
 from klondike._formats.piles import Contents, read_foundations, read_pile, stated_order, top_last
 from klondike._formats.placing import Row, Shape
@@ -12,7 +13,7 @@ from klondike._model.cards import STANDARD_SHAPE, tableau_size
 from klondike._model.deal import Deal
 from klondike._model.errors import CardError, FormatError, KlondikeError
 from klondike._model.position import Position
-from klondike._model.values import counted, shown
+from klondike._model.values import shown
 
 EXAMPLE = """
 A board looks like this, with x for a face-down card:
@@ -31,7 +32,9 @@ _SUITS = ("clubs", "diamonds", "spades", "hearts")
 _KSOLVE = regex(rf"waste (tableau [1-7] ){{7}}stock {' '.join(_SUITS)}", FLAGS)
 _NAMED_IN_NOTES = {"column": "column|tableau", "stock": "stock|deck|draw pile", "waste": "waste|discard"}
 
-Orders = dict[str, str | None]  # For each kind of pile, where its top is unless it says so itself.
+# For each kind of pile, where its top is unless it says so itself: a key of words.ORDER, or None if in doubt.
+# Columns may also be "reversed" whatever their marks, or parted by a "bar".
+Orders = dict[str, str | None]
 
 
 def read_board(taken: list[Line], notes: Sequence[Line], shape: Shape) -> Deal | Position:
@@ -122,17 +125,15 @@ def _stated_orders(board: list[Written], notes: Sequence[Line]) -> Orders:
     """What titles and headings say of the order."""
     orders: Orders = {}
     headings = [pile.line for pile in board if pile.kind == "column" and pile.number is None]
-    for clause in (
-        part for line in (*notes, *headings) for part in re.split("[.;]|, (?=.*(?:stock|waste))", line.text)
-    ):
+    text = ".".join(line.text for line in (*notes, *headings))
+    for clause in re.split("[.;]|, (?=[^.;]{0,80}(?:stock|waste))", text):
         if order := stated_order(" ".join(clause.split())):
             kinds = [kind for kind, names in _NAMED_IN_NOTES.items() if re.search(names, clause, FLAGS)]
             if not kinds and re.search(r"\b(all|every|everything)\b", clause, FLAGS):
                 kinds = [*_NAMED_IN_NOTES]
-            # With no pile named, it may be said of the columns alone.
-            orders |= dict.fromkeys(kinds or ["column"], order) | (
-                {"stock": None} if not kinds and order == "last" else {}
-            )
+            orders |= dict.fromkeys(kinds or ["column"], order)
+            if not kinds and order == "last":  # It may be meant of the stock too.
+                orders["stock"] = None
     return orders
 
 
@@ -225,8 +226,8 @@ def _position(
         raise FormatError(f"column {absent[0]} is missing; if it has no cards, write '{absent[0]}: empty'")
     columns = [read.get(i + 1) or Contents(Written(first, "column", "")) for i in range(piles)]
     if not printed:
-        _settle_marks(columns, orders["column"] == "bar")
-    rows = _columns(columns, orders["column"], is_opening, spare, any(heights or ()))
+        settle_marks(columns, orders["column"] == "bar")
+    rows = buried_first_rows(columns, orders["column"], is_opening, spare, any(heights or ()))
 
     stock, waste = read.get("stock"), read.get("waste") or Contents(Written(first, "waste", ""))
     if stock and stock.cards == [None] and stock.marks == [""] and spare and not printed:
@@ -237,77 +238,10 @@ def _position(
             raise waste.written.line.error(
                 "how many cards lie under the waste's top? Add a line 'Stock: N cards'"
             )
-        if heights is not None and len(stock.cards) + len(under) + spare <= ranks * suits - tableau_size(
-            piles
-        ):
+        room = ranks * suits - tableau_size(piles) - len(stock.cards) - len(under)
+        if heights is not None and spare <= room:
             under = [*[None] * spare, *under]
     if printed or orders["column"] == "bar":  # A program leaves nothing to infer.
         heights = heights or [0] * suits
     stock_row = Row(stock.written.line, top_last(stock, orders["stock"])) if stock else None
     return placing.build_from_parts(rows, stock_row, Row(waste.written.line, under), heights, shape)
-
-
-def _settle_marks(columns: list[Contents], bars_divide: bool) -> None:
-    """Brackets round every card mean nothing. One bar in a column parts its face-down cards from the rest."""
-    marks = [mark for pile in columns for card, mark in zip(pile.cards, pile.marks, strict=True) if card]
-    if marks and all(marks) and marks[0] in "([{":
-        plain = next(pile.marks[-1] for pile in columns if any(pile.cards))
-        for pile in columns:
-            pile.marks = ["" if mark == plain else mark for mark in pile.marks]
-    for bar in "|/":
-        sides = [
-            [pile.written._replace(text=text).size for text in pile.written.text.split(bar)]
-            for pile in columns
-        ]
-        divided = [side for side in sides if len(side) > 1]
-        if all(len(side) == 2 for side in divided) and (
-            bars_divide or any(side != [1, 1] for side in divided)
-        ):
-            for pile, side in zip(columns, sides, strict=True):
-                if len(side) == 2 and side[1] and all(pile.cards) and not any(pile.marks):
-                    pile.marks[: side[0]] = [bar] * side[0]
-
-
-def _columns(
-    columns: list[Contents], order: str | None, is_opening: bool, spare: int, has_homes: bool
-) -> list[Row]:
-    """Each column from its buried card up. The face-down cards show which end that is."""
-
-    def down(pile: Contents) -> list[bool]:
-        return [bool(mark) or card is None for card, mark in zip(pile.cards, pile.marks, strict=True)]
-
-    unmarked = not any(mark for pile in columns for mark in pile.marks)
-    all_up = not any(True in down(pile) for pile in columns)
-    buried_first = any(down(pile)[:1] == [True] and not down(pile)[-1] for pile in columns)
-    sizes = [len(pile.cards) for pile in columns]
-    dealt = (unmarked and is_opening) or (
-        all_up
-        and not has_homes
-        and sizes == [*range(1, len(sizes) + 1)]
-        and not all(placing.is_run(pile.cards) for pile in columns)
-    )
-    rows = []
-    for number, pile in enumerate(columns, 1):
-        line, stated = pile.written.line, pile.order or order
-        trailing = down(pile)[:1] == [False] and down(pile)[-1]
-        if dealt and stated == "downwards":
-            raise line.error("which end of a column is face up? Put the face-down cards in brackets")
-        if stated == "reversed" or (
-            stated == "first" and not buried_first and (dealt or down(pile)[:1] != [True])
-        ):
-            pile.reverse()
-        elif trailing and not dealt and (not buried_first or pile.marks[-1] == "count"):
-            if pile.marks.count("down") > 1 and any(pile.cards[-2:]):
-                raise line.error("which face-down card is the deepest? List the column from that one up")
-            pile.reverse()
-        row = placing.column_row(line, pile.cards, [bool(mark) for mark in pile.marks])
-        up = row.cards[row.hidden :]
-        if not dealt and (trailing or not buried_first) and placing.is_run(up[::-1]):
-            row = row._replace(cards=[*row.cards[: row.hidden], *up[::-1]])
-        if dealt and not spare and len(row.cards) != number:
-            raise line.error(
-                f"column {number} of an opening has {counted(number, 'card')}, not {len(row.cards)}; "
-                "for a game in progress, add a 'Foundations:' line and write face-down cards as <7H>"
-            )
-        rows.append(row)
-    return placing.as_opening(rows) if dealt and max(sizes) > 1 else rows

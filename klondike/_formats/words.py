@@ -10,7 +10,8 @@ from klondike._formats.stated import without_rules
 from klondike._model.cards import MAX_RANKS, RANK_NAMES, SUIT_BY_NAME
 
 _LABELS = {
-    "column": r"(?:tableaux?|tableu|table)(?: (?:pile|column|stack)s?)?|(?:column|col|pile|stack|row|lane|line|slot)s?"
+    "column": r"(?:tableaux?|tableu|table)(?: (?:pile|column|stack)s?)?"
+    r"|(?:column|col|pile|stack|row|lane|line|slot)s?"
     r"|(?:tab|t|p)(?= ?[0-9])|c(?= ?[0-9]+ ?[:=.)])",
     "stock": r"stock|deck|draw|hand|pack|reserve|remaining|undrawn",
     "talon": r"talon",
