@@ -39,7 +39,7 @@ if __name__ == "__main__":
     ):
         page = driver.chromium.launch(executable_path=CHROMIUM, args=OFFLINE).new_page()
         page.goto(address)
-        page.wait_for_selector(".card")
+        page.wait_for_selector(".card:not(.buried)")
         times = sorted(page.evaluate(REDO_ALL, len(win.moves)))
     print(
         f"{len(times)} moves: median {median(times):.0f} ms, 95% within {times[len(times) * 19 // 20]:.0f} ms"

@@ -48,7 +48,7 @@ def board(page):
 
         def open_board(*arguments):
             page.goto(servers.enter_context(served(*arguments))[1])
-            page.wait_for_selector(".card")
+            page.wait_for_selector(".card:not(.buried)")
 
         yield open_board
     assert (errors, hosts - {None}) == ([], {"127.0.0.1"})
@@ -116,7 +116,7 @@ def test_the_keyboard_plays_and_the_game_survives_a_reload(page, board):
     board("--seed=46", "--draw=3")
     press(page, "4", "7", " ", "w", "6", "w", "2", "w", "f", "ArrowLeft", "Control+z")
     page.reload()
-    page.wait_for_selector(".card")
+    page.wait_for_selector(".card:not(.buried)")
     press(page, "ArrowRight")
     page.get_by_label("Pick up A♠").focus()
     press(page, "Enter", "Tab", "Enter")

@@ -6,6 +6,7 @@ import socket
 import sys
 import webbrowser
 from importlib.util import find_spec
+from io import BytesIO
 from itertools import islice
 from threading import Thread
 
@@ -90,7 +91,8 @@ def run(args: argparse.Namespace) -> int:
     board = Board(labels, _first_game(args) if _names_a_game(args) else None)
     service = Service(board.methods(), args.memory_limit)
     if args.stdio:
-        serve_streams(service, sys.stdin.buffer, sys.stdout)
+        source = getattr(sys.stdin, "buffer", None) or BytesIO(sys.stdin.read().encode())
+        serve_streams(service, source, sys.stdout)
         return ANSWERED
 
     from klondike._serve.web import serve_http

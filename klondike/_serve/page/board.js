@@ -204,6 +204,7 @@ export class Board {
       this.pause();
       this.analysis.cancel();
       this.hands.offer(null);
+      this.table.mark("blamed", []);
       this.render();
     });
   }

@@ -29,6 +29,7 @@ export class Hands {
       element.classList.toggle("free", Boolean(legal) && (place === "stock" || Boolean(card && up)));
     }
     if (legal) this.hold(null);
+    else this.table.mark("held", []);
   }
 
   #movesOf(card) {
@@ -136,7 +137,7 @@ export class Hands {
     this.#press = null;
     if (!press?.offset) return;
     for (const card of press.run) card.element.style.transform = shifted(card);
-    for (const { element } of this.table.cards) element.parentNode.append(element);
+
     this.hold(null);
   }
 

@@ -60,7 +60,14 @@ export class MoveList {
     this.element.append(...rows.filter((row) => !row.parentNode));
     rows.forEach((row, offset) => {
       const index = first + offset;
-      row.className = `${index < played ? "played" : "ahead"} ${index === losing ? "losing" : ""}`;
+      const kinds = [
+        index < played ? "played" : "ahead",
+        index === played - 1 && "last",
+        index === losing && "losing",
+      ];
+      const className = kinds.filter(Boolean).join(" ");
+      if (row.className === className) return;
+      row.className = className;
       row.title = index === losing ? "This move threw the win away" : "";
       row.ariaCurrent = index === played - 1 ? "step" : null;
     });

@@ -37,33 +37,13 @@ export class Table {
     if (art.felt !== this.art?.felt || art.width !== this.art.width) {
       fill(this.#felt, drawn(art.felt));
       this.element.setAttribute("font-family", art.font);
+      fill(this.#layer);
       this.cards = [];
     }
     this.art = art;
-    this.element.setAttribute("viewBox", `0 0 ${art.width} ${frame.height}`);
-    const before = new Map(this.cards.map((card) => [card.key, card]));
-    const depths = {}, still = [], moving = [];
-    this.cards = frame.cards.map(([card, place, x, y, up, scale]) => {
-      depths[place] = (depths[place] ?? 0) + 1;
-      const now = { card, place, x, y, up, scale, key: card ?? `${place} ${depths[place]} ${up}` };
-      const old = before.get(now.key);
-      const element = now.element = old?.element ?? this.#draw(now);
-      const from = old ? element.style.transform : this.#entrance(now);
-      for (const animation of old?.isGliding ? element.getAnimations() : []) animation.cancel();
-      element.style.transform = shifted(now);
-      element.setAttribute("class", card && !up ? "card peeked" : "card");
-      element.dataset.place = place;
-      now.isGliding = glide && before.size > 0 && from !== element.style.transform && (old || up) &&
-        !isCalm();
-      if (now.isGliding) moving.push([element, from]);
-      else still.push(element);
-      return now;
-    });
-    // SVG paints in document order, so the cards in flight go last.
-    fill(this.#layer, still, moving.map(([element]) => element));
-    for (const [element, from] of moving) {
-      element.animate({ transform: [from, element.style.transform] }, GLIDE);
-    }
+    const viewBox = `0 0 ${art.width} ${frame.height}`;
+    if (this.element.getAttribute("viewBox") !== viewBox) this.element.setAttribute("viewBox", viewBox);
+    this.#lay(frame.cards, glide && this.cards.length > 0 && !isCalm());
     const stock = this.slot("stock"), [width, height] = art.size;
     this.labelStock(this.pile("stock").length || "");
     if (stock) this.#stock.style.transform = shifted(stock, width / 2, height - 9);
@@ -71,9 +51,39 @@ export class Table {
     this.point();
   }
 
+  /** Only what has changed is touched, since drawing every card again would take longer than all else. */
+  #lay(placements, glide) {
+    const before = new Map(this.cards.map((card) => [card.key, card])), depths = {}, disturbed = new Set();
+    for (const animation of this.#layer.getAnimations({ subtree: true })) animation.cancel();
+    this.cards = placements.map(([card, place, x, y, up, scale]) => {
+      const pile = place === "foundation" ? `${place} ${x}` : place;
+      depths[pile] = (depths[pile] ?? 0) + 1;
+      const now = { card, place, x, y, up, scale, key: card ?? `${pile} ${depths[pile]} ${up}` };
+      const old = before.get(now.key), element = now.element = old?.element ?? this.#draw(now);
+      const from = old ? element.style.transform : this.#entrance(now);
+      before.delete(now.key);
+      element.style.transform = shifted(now);
+      element.classList.toggle("peeked", Boolean(card) && !up);
+      if (place !== old?.place) element.dataset.place = place;
+      const hasMoved = from !== element.style.transform;
+      if (hasMoved || !old) disturbed.add(pile);
+      // SVG paints in document order, so a card that moves goes last, and those that lie on it after that.
+      if (disturbed.has(pile)) this.#layer.append(element);
+      if (glide && hasMoved && (old || up)) element.animate({ transform: [from, shifted(now)] }, GLIDE);
+      return now;
+    });
+    for (const { element } of before.values()) element.remove();
+    // The card under the top one shows when that is dragged away. Those below it never do.
+    this.cards.forEach(({ x, y, element }, index) => {
+      const cover = this.cards[index + 2];
+      element.classList.toggle("buried", cover?.x === x && cover.y === y);
+    });
+  }
+
   #draw({ card, up }) {
-    if (!card) return drawn(up ? this.art.unknown : this.art.back, { "aria-hidden": "true" });
+    if (!card) return drawn(up ? this.art.unknown : this.art.back, { class: "card", "aria-hidden": "true" });
     return drawn(this.art.cards[card].face, {
+      class: "card",
       "data-card": card,
       role: "img",
       "aria-label": this.name(card),
@@ -175,11 +185,11 @@ export class Table {
         `translate(${width / 2}px, ${height / 2}px) rotate(${index / this.cards.length + turn}turn) ` +
         `translate(${-cardWidth / 2}px, ${-radius - cardHeight}px)`;
       const home = `${shifted(card)} rotate(0turn)`.replace(/scale\(.*?\) /, "") + " translate(0px, 0px)";
+      card.element.classList.remove("buried");
       card.element.animate({ transform: [home, ring(-0.5), ring(-0.3), ring(-0.1), home] }, {
         duration: 3600,
         delay: 200 + index * 12,
       });
-      card.isGliding = true;
     });
   }
 }
