@@ -1,5 +1,7 @@
 """Workers that die, are refused or are no longer wanted: no traceback, no stray process, no lost result."""
 
+import io
+import json
 import multiprocessing
 import os
 import signal
@@ -81,6 +83,14 @@ def test_a_system_that_refuses_threads_gets_the_same_totals(monkeypatch, allowed
     expected = odds(40, **SMALL), played(10, workers=1)
     allow_threads(monkeypatch, allowed)
     assert (odds(40, workers=4, **SMALL), played(10, workers=4)) == expected
+
+
+def test_a_service_that_is_refused_a_thread_answers_that_it_is_busy(monkeypatch, capsys):
+    request = {"jsonrpc": "2.0", "id": 1, "method": "solve", "params": {"what": "Game: 1"}}
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(json.dumps(request).encode())))
+    allow_threads(monkeypatch, 0)
+    assert main(["serve", "--stdio"]) == 0
+    assert "refuses another thread" in json.loads(capsys.readouterr().out)["error"]["message"]
 
 
 def test_a_system_that_refuses_processes_plays_in_the_caller(monkeypatch):

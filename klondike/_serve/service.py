@@ -120,8 +120,11 @@ class Service:
             known = ", ".join(self._methods)
             respond(_error(request_id, NO_METHOD, f"there is no method {shown(name)}; there are {known}"))
         elif job := self._admit(request_id):
-            Thread(target=self._work, args=(job, name, params, respond), daemon=True).start()
-            return job
+            try:
+                Thread(target=self._work, args=(job, name, params, respond), daemon=True).start()
+                return job
+            except RuntimeError:
+                self._finish(job, _error(request_id, BUSY, "the system refuses another thread"), respond)
         else:
             respond(_error(request_id, BUSY, f"{MOST_AT_ONCE} requests are under way, which is the most"))
         return None
@@ -157,6 +160,9 @@ class Service:
         except Exception as error:  # Our fault. The caller must still get an answer.
             traceback.print_exc()
             response = _error(job.request_id, INTERNAL_ERROR, f"{type(error).__name__}: {error}")
+        self._finish(job, response, respond)
+
+    def _finish(self, job: _Job, response: Response, respond: Callable[[Response], None]) -> None:
         with self._changed:
             self._jobs.remove(job)  # Before the answer, so that whoever reads it finds room for another.
         try:
