@@ -112,8 +112,9 @@ def test_limits():
     cancel.set()
     for limit in ({"time_limit": 0}, {"cancel": cancel}, {"memory_limit": 1}, {"max_states": 1}):
         assert explain(TWO_WAYS, **limit) is None
-    cut_short = explain(TWO_WAYS, max_states=solve(TWO_WAYS, mode="any").states + 1)
-    assert (cut_short.cards, cut_short.stopped_by) == ((), "states") or cut_short.holds()
+    just_enough = solve(LOST_AT_DRAW_3, draw=3, mode="any").states + 1
+    cut_short = explain(LOST_AT_DRAW_3, draw=3, max_states=just_enough)
+    assert (cut_short.cards, cut_short.winnable_with, cut_short.stopped_by) == ((), None, "states")
     with pytest.raises(OptionError, match="max_states"):
         explain(TWO_WAYS, max_states=0)
 

@@ -152,6 +152,16 @@ def test_the_game_of_a_strict_set_agrees_with_the_plain_checker():
     assert losses > 30
 
 
+def test_a_window_that_is_lost_is_given_as_the_refuting_cards():
+    search, given = general.Search(), 0
+    for case in endings(100):
+        run(search, case, "any", off=EASIER_GAMES_FIRST)
+        if codes := search.refuting_cards():
+            given += 1
+            assert refutes(case.start, [pack(case.start.ranks, 4)[code] for code in codes]), case
+    assert given > 10
+
+
 def test_a_strict_card_with_no_strict_child_may_have_to_come_back():
     position = Position(
         [["5S"], ["AD", "5H", "3D", "4D", "4S"]], [0, 4], ["2D", "5C", "5D"], [], [4, 0, 3, 4]

@@ -29,8 +29,8 @@ class Search(Protocol):
     def refuting_cards(self) -> list[int]:
         """After "impossible", the codes of a few strict cards whose easier game is lost; or none.
 
-        That game has the stock in hand and lets cards come back, so the loss holds under every rule. The set
-        that the search found is first made smaller, by a bounded amount of further search.
+        That game has the stock in hand and lets cards come back, so the loss holds under every rule. The
+        tuned engine first makes the set smaller, by a bounded amount of further search.
         """
 
     def release(self) -> None:

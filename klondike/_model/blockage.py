@@ -125,6 +125,8 @@ class _DeadEnd:
             clauses.append(f"only {few} of {listed(taken)} can be in the tableau, to hold {listed(rivals)}")
         elif rivals and taken:
             clauses.append(_are(taken, f"needed for {listed(rivals)}"))
+        elif taken and card not in self.ever_loose:
+            clauses.append(_are(taken, f"in the tableau only while {card} is covered at home"))
         return f": {'; '.join(clauses)}" if clauses else ""
 
     def _why_absent(self, parent: Card, child: Card) -> str:

@@ -70,6 +70,7 @@ class _Inquiry:
         self._deadline, self._most_bytes, self._cancel = deadline, most_bytes, cancel
         self._search = engine_for(position.piles, position.ranks, position.suits)()
         self._strict_search = StrictSearch(encode_position(position, _EASIEST))
+        self.refuting: list[int] = []  # The codes of strict cards by which an engine proved a loss.
         self.stopped_by: str | None = None
 
     def is_stopped(self) -> bool:
@@ -100,7 +101,9 @@ class _Inquiry:
         start = encode_position(self._position, rules)
         self._search.begin(start, MODES["any"], self._most_states(cap), self._most_bytes, 1, 0)
         try:
-            return self._outcome(self._search)
+            lost = self._outcome(self._search)
+            self.refuting = self.refuting or self._search.refuting_cards()
+            return lost
         finally:
             self._search.release()
 
@@ -112,11 +115,11 @@ class _Inquiry:
         return self._outcome(self._strict_search)
 
     def fewest_cards(self) -> frozenset[Card] | None:
-        """Drop cards from the pack, whose game is lost, while it stays so. None if that cannot be finished.
+        """Drop cards from an engine's set, or the pack, while its game stays lost. None if that cannot end.
 
         Fewer strict cards make an easier game. So cards that cannot be dropped now never can.
         """
-        cards = frozenset(self._pack)
+        cards = frozenset([self._pack[code] for code in self.refuting] or self._pack)
         needed: list[frozenset[Card]] = []
         for allowance in _ALLOWANCES:
             for group in _groups(self._pack):
@@ -198,7 +201,8 @@ def explain(
     if not inquiry.is_lost(rules, cap=float("inf")):
         return None
 
-    always_lost = rules in (_EASIEST, Rules(deck_in_hand=True)) or inquiry.is_lost(_EASIEST)
+    is_easiest = rules in (_EASIEST, Rules(deck_in_hand=True))
+    always_lost = is_easiest or bool(inquiry.refuting) or inquiry.is_lost(_EASIEST)
     cards = inquiry.fewest_cards() if always_lost else None
     if cards is not None:
         game = EasierGame(position, cards)

@@ -7,14 +7,16 @@ from klondike._core.general.key cimport Key, Layout, make_layout
 from klondike._core.general.search cimport begin_search, run_search
 from klondike._core.general.show cimport show_board, show_scene, show_step, show_visited
 from klondike._core.general.steps cimport Steps, list_steps
+from klondike._core.general.store cimport Account
 from klondike._core.general.switches cimport switches_by_name
 from klondike._core.general.verdict.free_steps cimport visit_steps
 from klondike._core.general.verdict.settle cimport settle
 from klondike._core.general.verdict.spot cimport MAX_DEEDS, Deed, Scene, set_first_scene
-from klondike._core.general.verdict.variant cimport Variant
-from klondike._core.general.verdict.verdict cimport real_game
+from klondike._core.general.verdict.trial cimport Trial
+from klondike._core.general.verdict.variant cimport Variant, card_for, has
+from klondike._core.general.verdict.verdict cimport WINDOWS, real_game
 from klondike._core.shared.board cimport MAX_MOVES, Board, Move, apply_move, legal_moves, load_board
-from klondike._core.shared.contract cimport Answer
+from klondike._core.shared.contract cimport IMPOSSIBLE, Answer
 from klondike._core.shared.memory cimport Budget, free_buffer
 from klondike._core.shared.platform cimport now
 
@@ -47,8 +49,16 @@ cdef inline Answer answer_of(const Engine* engine) noexcept nogil:
 
 
 cdef list refuting_cards_of(const Engine* engine):
-    """This engine does not look for them."""
-    return []
+    """The window that was lost, if that is how the verdict came."""
+    cdef const Trial* window = &engine.verdict.trials[<int>WINDOWS]
+    cdef const Layout* layout = &engine.layout
+    cdef int code
+    cdef list codes = []
+    if engine.status == IMPOSSIBLE and engine.verdict.decider == window:
+        for code in range(layout.start.ranks * layout.start.suits):
+            if has(&window.game.strict, card_for(layout, code)):
+                codes.append(code)
+    return codes
 
 
 cdef bytes line_of(Engine* engine):

@@ -143,7 +143,7 @@ cdef inline void begin_search(
     account.budget.limit, account.max_states = memory_limit, max_states
     account.states, account.stop = 0, NOT_STOPPED
     engine.mode, engine.off, engine.status, engine.length = mode, off, UNKNOWN, -1
-    engine.most_home = cards_home(start)
+    engine.most_home, engine.verdict.decider = cards_home(start), NULL
     make_layout(&engine.layout, start, &engine.start_key)
     make_bounds(&engine.bounds, &engine.layout)
     begin_line(&engine.line, start)
