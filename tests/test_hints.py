@@ -1,10 +1,17 @@
+import random
 import threading
+from itertools import permutations
 
 import pytest
 from test_players import small_games, with_hidden_cards_shuffled
 
 import klondike
 from klondike import Deal, FairPlayer, Game, hint, solve
+from klondike._interactive.assist import prospects
+from klondike._model.mechanics import after
+from klondike._model.moves import line_length
+from klondike._model.unknown import filled, hiding
+from klondike._players import advisor, clock
 
 
 def follow(game, **options):
@@ -25,8 +32,75 @@ def test_peeking_hints_win_every_game_that_can_be_won():
     assert set(verdicts) == {(True, True), (False, False)}
 
 
-def test_peeking_hints_win_a_full_deal():
-    assert follow(Game(Deal.numbered(37547), draw=3), peek=True)
+def test_peeking_hints_count_down_a_shortest_win():
+    game = Game(Deal.numbered(37547), draw=3)
+    shortest = solve(game).length
+    while hints := hint(game, peek=True):
+        assert hints[0].moves_left == shortest - line_length(game.history)
+        game.push(hints[0].move)
+    assert game.is_won
+
+
+def test_keeping_to_a_win_that_was_found_needs_no_search(monkeypatch):
+    game = Game(Deal.shuffled(6, piles=4, ranks=6))
+    first = hint(game, peek=True)[0]
+    game.push(first.move)
+    monkeypatch.setattr(clock, "solve", None)
+    assert prospects(game).endswith(f"a win in {first.moves_left - 1} moves.")
+
+
+def views(count, unknown):
+    """Boards that name all but a few of their face-down cards."""
+    for index, game in enumerate(small_games(count)):
+        start = game.start
+        covered = [card for column in start.tableau for card in column[:-1]]
+        if len(covered) >= unknown:
+            yield hiding(start, random.Random(index).sample(covered, unknown))
+
+
+def test_with_a_few_cards_unknown_every_order_is_tried():
+    firsts = set()
+    for view in views(144, 2):
+        hints = hint(view)
+        for each in hints:
+            worlds = (filled(view, order) for order in permutations(view.unknown_cards))
+            wins = sum(solve(after(world, each.move), mode="any").winnable for world in worlds)
+            assert each.chance == min(wins / 2, hints[0].chance)
+            assert each.winnable is {0: False, 0.5: None, 1: True}[each.chance]
+        firsts.update(each.chance for each in hints[:1])
+    assert firsts == {0, 0.5, 1}
+
+
+def test_hints_use_the_face_down_cards_that_a_board_names():
+    def chance(*buried):
+        tableau = [[*buried, "3C"], ["4D"]]
+        stock = [None] * (16 - len(buried) - 2)
+        return hint(klondike.Position(tableau, [len(buried), 0], stock, [], [0] * 4), passes=1)[0].chance
+
+    assert chance("AC", "AD", "AS", "2C", "2D", "2S") < chance("2C", "2D", "2S", "AC", "AD", "AS") - 0.1
+
+
+def test_with_many_cards_unknown_a_loss_is_proved_for_every_order():
+    # No card can ever take 3C, since both red fours lie under it with the ace of clubs.
+    tableau = [["4D", "4H", "AC", None, None, None, None, None, "3C"], ["2D"], []]
+    board = klondike.Position(tableau, [8, 0, 0], ["4S", "3D", "AD", "4C", "AH", "AS"], [], [0] * 4)
+    assert {(each.winnable, each.chance) for each in hint(board)} == {(False, 0)}
+
+
+def test_a_hint_on_eight_suits_does_little_once_it_is_cancelled(monkeypatch):
+    class Counting:
+        def __init__(self, core):
+            self.plans, self.tree_step, self._core = core.plans, core.tree_step, core
+
+        def scores(self, sketch, seed, first, last):
+            batches.append(last - first)
+            cancel.set()
+            return self._core.scores(sketch, seed, first, last)
+
+    batches, cancel, core_for = [], threading.Event(), advisor.core_for
+    monkeypatch.setattr(advisor, "core_for", lambda *args: Counting(core_for(*args)))
+    hints = hint(Deal.shuffled(1, piles=12, ranks=16, suits=8), cancel=cancel)
+    assert 0 < sum(batches) <= 8 + 2 * len(hints)
 
 
 @pytest.mark.parametrize("options", [{}, {"time_limit": 0}, {"time_limit": 0, "peek": True}])

@@ -14,7 +14,7 @@ import klondike
 from klondike import Deal, Game, Lead, lead, load_game, save_game, solve
 from klondike._formats.saved_game import game_from_dict, game_to_dict
 from klondike._model.unknown import filled, hiding, in_order, turned_up
-from klondike._players.sketch import sketch_of
+from klondike._players.sketch import core_for, sketch_of
 
 DEAL = Deal.shuffled(1)
 
@@ -163,7 +163,7 @@ def test_what_is_out_of_reach_is_lost_in_every_order():
         ]
         covered += [] if game.rules.deck_in_hand else start.stock
         view = hiding(start, rng.sample(covered, min(len(covered), 1 + index % 3)))
-        core, sketch = sketch_of(view)
+        core, sketch = core_for(view), sketch_of(view)
         if view.unknown_cards and core.way_to_unseen(sketch, 2000)[0] is False:
             proofs += 1
             assert not any(
@@ -173,17 +173,18 @@ def test_what_is_out_of_reach_is_lost_in_every_order():
 
 
 def test_lead_does_not_change_when_unseen_cards_are_swapped():
-    game, undone = Game(Deal.shuffled(8), remember=True, draw=3), 0
-    for number in range(25):
-        unseen = list(game.remembered.unknown_cards)
-        random.Random(number).shuffle(unseen)
-        twin = game_from_dict(game_to_dict(game) | {"start": filled(game.remembered, unseen).to_dict()})
-        stretch = lead(game)
-        assert stretch == lead(twin)
-        undone += stretch.undo
-        for _ in range(stretch.undo):
-            game.pop()
-        game.push(stretch.moves)
+    undone = 0
+    for index in range(8):
+        game = Game(Deal.shuffled(2, index=index, piles=5, ranks=6), remember=True, draw=3, passes=2)
+        while (stretch := lead(game)).moves:
+            unseen = list(game.remembered.unknown_cards)
+            random.Random(len(unseen)).shuffle(unseen)
+            start = filled(game.remembered, unseen).to_dict()
+            assert stretch == lead(game_from_dict(game_to_dict(game) | {"start": start}))
+            undone += stretch.undo
+            for _ in range(stretch.undo):
+                game.pop()
+            game.push(stretch.moves)
     assert undone
 
 

@@ -1,12 +1,17 @@
+import _thread
 import pickle
 import random
+import signal
+import threading
+import traceback
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import klondike
 from klondike import Deal, FairPlayer, Game, Position, TreePlayer, play
-from klondike._players.sketch import position_after, sketch_of
+from klondike._players.sketch import core_for, position_after, sketch_of
 
 RULES = [
     {},
@@ -36,11 +41,11 @@ def test_every_step_does_what_the_rules_say():
     for index, game in enumerate(small_games(144)):
         rng = random.Random(index)
         for _ in range(20):
-            core, sketch = sketch_of(game.position)
+            core, sketch = core_for(game.position), sketch_of(game.position)
             for line, end in core.plans(sketch, True, 100):
                 following = position_after(line, game.position)
                 if following.face_down == game.position.face_down:
-                    assert sketch_of(following)[1] == end
+                    assert sketch_of(following) == end
                     checked += 1
             if moves := game.legal_moves():
                 game.push(rng.choice(moves))
@@ -48,7 +53,9 @@ def test_every_step_does_what_the_rules_say():
 
 
 @pytest.mark.parametrize("peek", [False, True])
-@pytest.mark.parametrize("player", [TreePlayer(1), TreePlayer(4), FairPlayer(8)], ids=repr)
+@pytest.mark.parametrize(
+    "player", [TreePlayer(1), TreePlayer(4), FairPlayer(1), FairPlayer(1, goal="score")], ids=repr
+)
 def test_every_game_ends_without_going_in_circles(player, peek):
     endings = set()
     for game in small_games(72):
@@ -97,31 +104,85 @@ def with_hidden_cards_shuffled(game, seed):
     return Position.from_dict(position.to_dict() | {"tableau": tableau, "stock": stock})
 
 
-def test_the_fair_player_depends_on_nothing_but_the_visible_position():
-    veteran, game = FairPlayer(16), Game(Deal.shuffled(3), draw=3)
-    for number in range(70):
+@pytest.mark.parametrize(("goal", "passes"), [("win", None), ("score", 3)])
+def test_the_fair_player_depends_on_nothing_but_the_visible_position(goal, passes):
+    veteran, game = FairPlayer(2, goal=goal), Game(Deal.shuffled(3), draw=3, passes=passes)
+    for number in range(40):
         moves = game.legal_moves()
         move = veteran.choose(game.visible, moves)
         twin = Game(with_hidden_cards_shuffled(game, number))
-        assert FairPlayer(16).choose(twin.visible, twin.legal_moves()) == move
+        assert FairPlayer(2, goal=goal).choose(twin.visible, twin.legal_moves()) == move
         if twin.position.passes_used:
-            assert FairPlayer(16).choose(twin.position, moves) == move
-        game.push(move)
+            assert FairPlayer(2, goal=goal).choose(twin.position, moves) == move
+        game.push(move or [])
 
 
 def test_the_fair_player_beats_the_tree_player():
-    assert wins(FairPlayer(16), 25, draw=3) > wins(TreePlayer(3), 25, draw=3)
+    assert wins(FairPlayer(2), 25, draw=3) > wins(TreePlayer(3), 25, draw=3)
+
+
+def test_playing_for_score_gets_more_cards_home_and_leaves_none_to_send():
+    homes = {"win": 0, "score": 0}
+    for index in range(60):
+        deal = Deal.shuffled(6, index=index, piles=5, ranks=7)
+        ends = {goal: play(deal, FairPlayer(4, goal=goal), draw=3, passes=1).position for goal in homes}
+        homes = {goal: homes[goal] + sum(ends[goal].foundations) for goal in homes}
+        assert not any(move.target == "foundation" for move in Game(ends["score"]).legal_moves())
+    assert homes["score"] > homes["win"]
+
+
+def test_a_study_of_the_released_fair_player_opens_and_is_not_extended(tmp_path):
+    path, released = tmp_path / "study", (Path(__file__).parent / "data/study-fair-0.1.0.jsonl").read_bytes()
+    path.write_bytes(released)
+    study = klondike.load_study(path)
+    assert (study.games, study.player) == (6, "FairPlayer(samples=8, seed=0)")
+    with pytest.raises(klondike.OptionError, match=r"FairPlayer\(samples=8, seed=0\)"):
+        klondike.odds(7, player=FairPlayer(8), out=path, piles=4, ranks=6, draw=3, workers=1)
+    assert path.read_bytes() == released
+
+
+def test_ctrl_c_stops_a_deep_tree_player_inside_its_search():
+    game = Game(Deal.shuffled(1, piles=12, ranks=16, suits=8), deck_in_hand=True)
+    for _ in range(40):
+        game.push(TreePlayer(1).choose(game.position, game.legal_moves()))
+    core, sketch = core_for(game.position, "tree"), sketch_of(game.position)
+    timer, previous = (
+        threading.Timer(0.02, _thread.interrupt_main),
+        signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            timer.start()
+            while True:
+                core.tree_step(sketch, 20, False)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert "best_gain" in str(traceback.extract_tb(caught.tb)[-1])
 
 
 def test_players_can_be_pickled_and_shared_by_threads():
     player = pickle.loads(pickle.dumps(FairPlayer(8, seed=5)))
     assert player == FairPlayer(8, seed=5) != FairPlayer(8)
+    assert pickle.loads(pickle.dumps(FairPlayer(goal="score"))) == FairPlayer(goal="score") != FairPlayer()
     assert pickle.loads(pickle.dumps(TreePlayer(2))) == TreePlayer(2)
     games = list(small_games(30))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda game: play(game, player), games)) == [
             play(game, player) for game in games
         ]
+
+
+def test_threads_can_share_one_cached_search():
+    """Each call works on a copy of the setting, though face-down cards and guesses are written into it."""
+    positions = [Game(Deal.shuffled(6, index=index), draw=3).visible for index in range(24)]
+    (core,) = set(map(core_for, positions))
+
+    def search(position):
+        sketch = sketch_of(position)
+        return core.scores(sketch, 0, 0, 20), core.plans(sketch, False, 9), core.tree_step(sketch, 4, False)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(search, positions)) == list(map(search, positions))
 
 
 class Scripted:
@@ -153,6 +214,7 @@ def test_a_player_that_only_draws_is_stopped():
         (lambda: TreePlayer(21), "depth"),
         (lambda: FairPlayer(samples=0), "samples"),
         (lambda: FairPlayer(seed=-1), "seed"),
+        (lambda: FairPlayer(goal="money"), "goal"),
         (lambda: play(Deal.shuffled(1), FairPlayer), "choose"),
         (lambda: play(Deal.shuffled(1), "fair"), "choose"),
         (lambda: play(Deal.shuffled(1), Scripted(lambda *_: 0)), "must return"),

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ import pytest
 import klondike
 from klondike import Deal, Game, load_game, save_game
 from klondike._cli import main
+from klondike._render.text import TextView
 
 SAMPLE = Path(__file__).parent / "data" / "game-format-1.json"
 DEAL = Deal.shuffled(1)
@@ -87,6 +89,104 @@ def test_following_a_real_game(typed):
     real = Game(DEAL, draw=3)
     real.push("6D DR1")
     assert game.position == real.visible
+
+
+def test_no_card_is_typed_twice_and_redo_follows_undo(typed):
+    printed, game = typed([BOARD], "6 home", "5S", "d", "KH", "u", "u", "redo", "r", "r", "u", "u", "d", "r")
+    assert (printed.count("Which card"), printed.count("no move to play again")) == (2, 2)
+    assert {"5S", "KH"}.isdisjoint(game.remembered.unknown_cards)
+
+
+def test_a_mistyped_card_is_corrected_and_the_moves_stay(typed):
+    lines = ["6 home", "5C", "6 5", "9S", "d", "5C", "fix 5C 5S", "5C"]
+    printed, game = typed([BOARD], *lines)
+    assert "type fix 5C" in printed
+    assert (len(game.history), game.position.tableau[4][-1], game.position.waste) == (3, "5S", ("5C",))
+    printed, game = typed([BOARD], *lines[:4], "fix 5C 5H", "fix 5H", "fix 2C 3C")
+    assert len(game.history) == 1
+    for part in ("rules out the last 1 move", "as in: fix 7H 7D", "2C has not been named"):
+        assert part in printed
+
+
+def test_the_guided_start_of_a_fresh_deal(typed):
+    lines = [
+        "three",
+        "3",
+        "maybe",
+        "y",
+        "7d",
+        "JC",
+        "back",
+        "J♠",
+        "4s",
+        "4s",
+        "10c 6h",
+        "10c",
+        "6h",
+        "ad",
+        "qc",
+    ]
+    printed, game = typed("--table", *lines)
+    assert (game.position, game.rules.draw) == (Game(DEAL).visible, 3)
+    for part in ("draw must be", "type y or n", "4S has been given already"):
+        assert part in printed
+
+
+def test_the_guided_start_of_a_game_under_way(typed):
+    lines = ["n", "4C", "1 4C 3S", "1 4C 3D", "0", "0 4D 3C 2D", "2C AS", "9", "3", "", "4H 4S", "2"]
+    printed, game = typed("--table --piles 3 --ranks 4 --draw 3 --passes 3", *lines)
+    tableau = [[None, "4C", "3D"], [], ["4D", "3C", "2D"]]
+    for part in ("which comes first", "3S cannot lie on 4C", "from 0 to 7", "top card at least"):
+        assert part in printed
+    assert game.position == klondike.Position(
+        tableau, [1, 0, 0], [None] * 4, [None, "4H", "4S"], [2, 0, 1, 0], 1
+    )
+
+
+def test_a_person_who_does_as_told_is_led_to_the_win_or_the_proof(monkeypatch, capsys):
+    """The person reads only what is printed, and plays it on a real deal."""
+    transcript = []
+
+    def person(prompt):
+        transcript.append(told := capsys.readouterr().out)
+        back, _, forward = told.partition("Then play:") if "Take back" in told else told.partition("Play:")
+        for _ in range(int(re.search(r"Take back (\d+)|$", back)[1] or 0)):
+            real.pop()
+        for text, times in re.findall(r"^ +(.+?)(?:, (\d+) times)?$", forward, re.MULTILINE):
+            for _ in range(int(times or 1)):
+                real.push(next(move for move in real.legal_moves() if view.move(move) == text))
+        if column := re.search(r"column (\d)", prompt):
+            return real.position.tableau[int(column[1]) - 1][-1]
+        if waste := re.search(r"(\d)? cards? (are|turned up) in the waste", prompt):
+            return " ".join(real.position.waste[-int(waste[1] or 1) :])
+        return "" if "Enter" in prompt else "quit"
+
+    view = TextView(unicode=False)
+    monkeypatch.setattr("builtins.input", person)
+    for index in range(12):
+        real = Game(Deal.shuffled(2, index=index, piles=4, ranks=5), draw=3, passes=2)
+        winnable = klondike.solve(real, mode="any").winnable
+        assert main(["play", json.dumps({"position": real.visible.to_dict()}), "--lead", "--no-unicode"]) == 0
+        person("")
+        assert real.is_won is winnable
+        assert ("You won" if winnable else "cannot be won") in "".join(transcript[-2:])
+    assert "Take back" in "".join(transcript)
+
+
+def test_cards_go_by_the_boards_names_at_six_suits(typed, capsys):
+    board = klondike.Position([["AU"], ["2U"]], [0, 0], [], [], [2, 2, 2, 2, 0, 2])
+    text = json.dumps({"position": board.to_dict()})
+    printed, game = typed([text], "hint", "A● home")
+    assert (") A● 1 → home: can be won in 2 moves" in printed, len(game.history)) == (True, 1)
+    assert main(["hint", text]) == 0
+    assert capsys.readouterr().out.startswith("Best: Move A● from column 1 to the foundation (2 moves")
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_only_one_of_several_hints_is_headed(tmp_path, capsys, count):
+    (path := tmp_path / "boards.txt").write_text(f"{BOARD}\n\n" * count, encoding="utf-8")
+    assert main(["hint", str(path), "--time-limit", "0"]) == 0
+    assert capsys.readouterr().out.startswith("Best: " if count == 1 else "Record 1")
 
 
 def test_display_options_and_shapes(typed):

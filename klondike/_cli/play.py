@@ -3,32 +3,46 @@
 import argparse
 import secrets
 
-from klondike import FairPlayer, Game, Move, OptionError, Player, Position, TreePlayer, load_game, play
+from klondike import FairPlayer, Game, Move, OptionError, Player, Position, Rules, TreePlayer, load_game, play
 from klondike._cli import options
 from klondike._cli.display import add_display_options, text_view
 from klondike._cli.exits import ANSWERED
 from klondike._cli.inputs import Inputs, add_input_options, has_input
-from klondike._cli.terminal import Terminal
+from klondike._cli.table import ask_for_board
+from klondike._cli.terminal import Terminal, enable_line_editing
+from klondike._model.cards import STANDARD_SHAPE, check_shape
 from klondike._render.text import TextView
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "With no deal, one is shuffled. A board with ?? for unknown cards follows a game on your table, "
-        "asking for each card that turns up."
+        "With no deal, one is shuffled. --table, or a board with ?? for unknown cards, follows a game on "
+        "your table or in another app, asking for each card that turns up."
     )
     add_input_options(parser)
     parser.add_argument("--resume", metavar="FILE", help="go on with a saved game")
+    parser.add_argument("--table", action="store_true", help="ask for the board on my table, pile by pile")
+    parser.add_argument(
+        "--lead", action="store_true", help="lead me to the win, with undo; without a deal, as --table"
+    )
     parser.add_argument("--peek", action="store_true", help="show the face-down cards and the stock")
     parser.add_argument("--player", choices=("tree", "fair"), help="watch this player instead")
     parser.add_argument("--depth", type=options.integer, metavar="N", help="the tree player's (default 3)")
     add_display_options(parser)
 
 
-def _game(args: argparse.Namespace) -> tuple[Game, str]:
+def _game(args: argparse.Namespace, view: TextView) -> tuple[Game, str]:
     """The game, and a line that says how to get it again."""
+    others = (args.after, args.passes_used, args.index, args.family)
+    if args.table or (args.lead and args.resume is None and not has_input(args)):
+        if has_input(args) or any(option is not None for option in (args.resume, *others)):
+            raise OptionError("--table asks for the board, so it takes only the rules and the shape")
+        rules = options.rule_keywords(args)
+        Rules(**rules)
+        shape = dict(zip(("piles", "ranks", "suits"), STANDARD_SHAPE, strict=True))
+        board = ask_for_board(view, check_shape(**shape | options.shape_keywords(args)), rules)
+        return Game(board), "Your game"
     if args.resume is not None:
-        others = (args.after, args.passes_used, args.index, args.family)
         changed = options.rule_keywords(args) or options.shape_keywords(args)
         if has_input(args) or changed or any(option is not None for option in others):
             raise OptionError("a saved game has its own deal and rules, so --resume takes none")
@@ -50,12 +64,19 @@ def _watch(game: Game, player: Player, peek: bool, view: TextView) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.depth is not None and args.player != "tree":
         raise OptionError("--depth goes with --player tree")
+    if args.player is not None and (args.table or args.lead):
+        raise OptionError("--player plays by itself, so it goes with neither --table nor --lead")
     tree = TreePlayer() if args.depth is None else TreePlayer(args.depth)
     view = text_view(args)
-    game, title = _game(args)
+    enable_line_editing()
+    try:
+        game, title = _game(args, view)
+    except EOFError:
+        print()
+        return ANSWERED
     print(f"{title} ({game.rules})")
     if args.player is None:
-        Terminal(game, view, args.resume).run()
+        Terminal(game, view, args.resume).run(args.lead)
     else:
         _watch(game, tree if args.player == "tree" else FairPlayer(), args.peek, view)
     return ANSWERED

@@ -1,15 +1,18 @@
 """The conversation of `klondike play`."""
 
 import os
-import re
+import shlex
 import sys
 from contextlib import suppress
+from typing import NamedTuple
 
-from klondike import Card, CardError, Game, IllegalMoveError, KlondikeError, Move, MoveError, save_game
+from klondike import CardError, Game, IllegalMoveError, KlondikeError, Move, lead, save_game
+from klondike._cli.typed import draw_move, read_move, usual_names, words_of
 from klondike._interactive import assist
-from klondike._model.mechanics import check_column_exists, checked_card_move, checked_talon_move
-from klondike._model.moves import FOUNDATION, Place, place_name
-from klondike._model.values import counted, shown
+from klondike._model.cards import pack
+from klondike._model.moves import HAND, place_name
+from klondike._model.unknown import in_order
+from klondike._model.values import counted
 from klondike._render.text import TextView
 
 _HELP = """\
@@ -19,35 +22,49 @@ w 6, 3 home   from the waste; to a foundation
 7H 6          move a card by its name
 d, draw       draw, or turn the waste over
 u, undo       take back a move
-h, hint       advice from the cards that you can see
+r, redo       play it again
+l, lead       lead me to the win, taking moves back where that is needed
+h, hint       advice from the cards that you have seen
 p, peek       which moves keep a win, looking at every card
 w, win        can I still win?
 f, finish     finish for me
+fix 7H 7D     the card that I called 7H is really 7D
 s, save FILE  save the game; go on later with --resume FILE
 b, board      show the board again
 q, quit       leave
 Moves in the solver's notation, such as DR2 W7 4C, work too."""
 
-_COMMANDS = ("draw", "undo", "hint", "peek", "win", "finish", "save", "board", "quit", "help")
-_SYNONYMS = {name[0]: name for name in _COMMANDS[:-1]} | {"?": "help", "exit": "quit"}
-_FROM_TO = re.compile(r"(\S+?)(?:\s*(?:->|>|→)\s*|\s+to\s+|\s+)([0-9]{1,3}|home|h|f|foundation)")
+_WITH_A_LETTER = ("draw", "undo", "redo", "lead", "hint", "peek", "win", "finish", "save", "board", "quit")
+_SYNONYMS = {name[0]: name for name in _WITH_A_LETTER} | {"?": "help", "exit": "quit", "correct": "fix"}
+_COMMANDS = (*_WITH_A_LETTER, "help", "fix")
+
+
+class _State(NamedTuple):
+    game: Game
+    undone: tuple[Move, ...] = ()  # What redo would play, the next one last.
+    is_led: bool = False
+
+
+def enable_line_editing() -> None:
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  Importing it gives input() line editing.
 
 
 class Terminal:
     def __init__(self, game: Game, view: TextView, path: str | None) -> None:
-        self._game, self._view, self._path = game, view, path
+        self._state, self._view, self._path = _State(game._remembering()), view, path
+        self._pack = pack(game.start.ranks, game.start.suits)
 
-    def run(self) -> None:
+    def run(self, is_led: bool) -> None:
         """Talk until the game is won, or the player leaves."""
-        if sys.stdin.isatty():
-            with suppress(ImportError):
-                import readline  # noqa: F401  Importing it gives input() line editing.
-        print("Type a move's number, or: draw, undo, hint, win, finish, save, help, quit.")
+        print("Type a move's number, or: draw, undo, redo, hint, lead, win, finish, save, help, quit.")
+        self._state = self._state._replace(is_led=is_led)
         self._show()
-        while not self._game.is_won:
+        while not self._state.game.is_won:
             try:
                 line = input(self._prompt()).strip()
-                if line and not self._respond(line):
+                if (line or self._state.is_led) and not self._respond(line):
                     return
             except EOFError:
                 print()
@@ -56,18 +73,18 @@ class Terminal:
                 print("That is not text in this terminal's encoding.")
 
     def _prompt(self) -> str:
-        places = self._game.awaiting
+        places = self._state.game.awaiting
         if not places:
-            return "> "
-        count = places.count(places[0])
+            return "Press Enter to be led on from this board. > " if self._state.is_led else "> "
+        count, place = places.count(places[0]), place_name(places[0])
         if count == 1:
-            return f"Which card turned up in {place_name(places[0])}? "
-        return f"Which {count} cards are in {place_name(places[0])}, in the order drawn? "
+            return f"Which card turned up in {place}? "
+        return f"Which {count} cards are in {place}{'' if places[0] == HAND else ', the top one last'}? "
 
     def _show(self) -> None:
-        game = self._game
+        game = self._state.game
         print(f"\n{self._view.board(game.position)}\n")
-        if not game.awaiting:
+        if not game.awaiting and (game.is_won or not self._state.is_led):
             if not game.is_won:
                 print(self._view.moves(game.legal_moves()))
             if ending := assist.ending(game):
@@ -79,58 +96,136 @@ class Terminal:
         command = _SYNONYMS.get(word.lower(), word.lower().rstrip("?"))
         if line.lower().startswith("can i"):
             command, argument = "win", ""
-        if command not in _COMMANDS or (argument and command != "save"):
+        if command not in _COMMANDS or (argument and command not in ("save", "fix")):
             command, argument = "move", line
         if command == "quit":
             return False
-        game = self._game.copy()
+        before = self._state
+        self._state = before._replace(game=before.game.copy())
         try:
-            answer = self._obey(game, command, argument.strip())
+            answer = self._obey(self._state.game, command, argument.strip())
         except KlondikeError as error:
-            print(f"No: {error}.")
+            fault = f"No: {error}."
         except OSError as error:
-            print(f"Not saved: {error.filename}: {error.strerror}.")
+            fault = f"Not saved: {error.filename}: {error.strerror}."
         except (KeyboardInterrupt, MemoryError):
-            print("\nStopped; nothing has changed.")
+            fault = "\nStopped; nothing has changed."
         else:
-            moved = game.position != self._game.position
-            self._game = game
-            if answer:
-                print(answer)
-            if moved or command == "board":
-                self._show()
+            self._tell(answer, command, before)
+            return True
+        self._state = before
+        print(fault)
         return True
 
+    def _tell(self, answer: str | None, command: str, before: _State) -> None:
+        changed = command == "board" or self._state.game.position != before.game.position
+        if answer and self._state.is_led and command in ("lead", "move"):
+            # The instructions stand next to the question that they lead to. A mere draw needs no board.
+            position = self._state.game.position
+            if list(map(len, position.tableau)) != list(map(len, before.game.position.tableau)):
+                print(f"\nThe board after the moves below:\n{self._view.board(position)}\n")
+            print(answer)
+            if self._state.game.is_won:
+                print(assist.ending(self._state.game))
+            return
+        if answer:
+            print(answer)
+        if changed:
+            self._show()
+
     def _obey(self, game: Game, command: str, argument: str) -> str | None:
+        if command != "save":
+            argument = usual_names(argument, self._view, self._pack)
         match command:
             case "move" if game.awaiting:
-                for card in argument.replace(",", " ").split():
-                    game.reveal(card)
+                self._reveal(game, words_of(argument))
+                return self._lead(game) if self._state.is_led and not game.awaiting else None
+            case "move" if not argument:
+                return self._lead(game)
             case "move":
-                game.push(_read_move(game, argument))
+                self._play(game, read_move(game, argument))
             case "draw":
-                game.push(_draw(game))
+                self._play(game, draw_move(game))
             case "undo":
-                return f"Took back: {self._view.move(game.pop())}"
+                move = game.pop()
+                self._state = _State(game, (*self._state.undone, move))
+                return f"Took back: {self._view.move(move)}"
+            case "redo":
+                if not self._state.undone:
+                    raise IllegalMoveError("there is no move to play again")
+                self._play(game, self._state.undone[-1])
+                return f"Played again: {self._view.move(game.history[-1])}"
+            case "lead":
+                return self._lead(game)
+            case "fix":
+                return self._fix(game, words_of(argument))
             case "hint" | "peek":
                 return assist.advice(game, self._view, command == "peek")
             case "win":
                 return assist.prospects(game)
             case "finish":
-                return assist.finish(game)
+                self._state = _State(game)
+                return assist.finish(game, self._view)
             case "save":
-                return self._save(argument.strip("'\""))
+                return self._save(game, argument.strip("'\""))
             case "help":
                 return _HELP
         return None
 
-    def _save(self, name: str) -> str:
+    def _play(self, game: Game, moves: Move | str) -> None:
+        """A move of the player's own ends being led, and ends redo unless it is the move that was undone."""
+        played, undone = len(game.history), self._state.undone
+        game.push(moves)
+        for move in game.history[played:]:
+            undone = undone[:-1] if undone[-1:] == (move,) else ()
+        self._state = _State(game, undone)
+
+    def _reveal(self, game: Game, names: list[str]) -> None:
+        if len(names) > len(game.awaiting):
+            raise CardError(f"that is {len(names)} cards, and only {len(game.awaiting)} turned up")
+        for name in names:
+            card = game._in_pack(name)
+            if card in in_order(game.start):
+                raise CardError(
+                    f"it cannot be {card}, which is elsewhere; "
+                    f"if that one was mistyped, type fix {card} and then what it really is"
+                )
+            game.reveal(card)
+
+    def _lead(self, game: Game) -> str:
+        stretch = lead(game, time_limit=assist.LONGEST_WAIT)
+        if not stretch.moves:
+            self._state = self._state._replace(is_led=False)
+            return str(stretch)
+        self._state, lines = _State(game, is_led=True), []
+        if taken_back := [game.pop() for _ in range(stretch.undo)]:
+            lines += [f"Take back {counted(stretch.undo, 'move')}:", assist.listed(taken_back, self._view)]
+        game.push(stretch.moves)
+        assist.name_last_card(game)
+        if len(stretch.moves) == 1 and not taken_back:
+            return f"Play: {self._view.move(stretch.moves[0])}"
+        return "\n".join(
+            [*lines, "Then play:" if lines else "Play:", assist.listed(stretch.moves, self._view)]
+        )
+
+    def _fix(self, game: Game, names: list[str]) -> str:
+        if len(names) != 2:
+            raise CardError("fix takes the card as you typed it and then the right one, as in: fix 7H 7D")
+        history = game.history
+        game._exchange(*names)
+        self._state = _State(game, is_led=self._state.is_led)
+        if dropped := history[len(game.history) :]:
+            return (
+                f"Corrected. That rules out the last {counted(len(dropped), 'move')}; take back any that "
+                f"you made, so that your board is as below:\n{assist.listed(reversed(dropped), self._view)}"
+            )
+        return "Corrected."
+
+    def _save(self, game: Game, name: str) -> str:
         path = os.path.expanduser(name) or self._path or _unused_name()
-        if "\0" in path:
-            raise MoveError(f"{shown(path)} cannot be the name of a file")
-        save_game(self._game, path)
+        save_game(game, path)
         self._path = path
-        return f"Saved. To go on: klondike play --resume {path}"
+        return f"Saved. To go on: klondike play --resume {shlex.quote(path) if os.name == 'posix' else path}"
 
 
 def _unused_name() -> str:
@@ -138,47 +233,3 @@ def _unused_name() -> str:
     while os.path.exists(name := f"klondike-game-{number}.json"):
         number += 1
     return name
-
-
-def _draw(game: Game) -> Move:
-    return checked_talon_move(game.position, game.rules, "draw" if game.position.stock else "recycle")
-
-
-def _read_move(game: Game, text: str) -> Move | str:
-    """The move that `text` names, or `text` itself if it may be in the solver's notation."""
-    if re.fullmatch(r"[0-9]{1,9}\)?", text):
-        number, moves = int(text.rstrip(")")), game.legal_moves()
-        if not 1 <= number <= len(moves):
-            columns = f"; to name two columns, type {text[0]} {text[1]}" if 10 < number < 100 else ""
-            raise MoveError(
-                f"there is no move {number} in the list of {counted(len(moves), 'move')}{columns}"
-            )
-        return moves[number - 1]
-    if match := _FROM_TO.fullmatch(text.lower()):
-        with suppress(CardError):
-            return _move_between(game, match[1], int(match[2]) if match[2].isdigit() else FOUNDATION)
-    # MinimalKlondike's notation is left out: it would take a mistyped word for moves.
-    if not re.search(r"[0-9]|^(w[cdshuvxy♣♦♠♥]|w\(.*|new|dr)$", text.lower()):
-        raise MoveError(f"{shown(text)} is not a move or a command; type help for the list")
-    return text
-
-
-def _move_between(game: Game, source: str, target: Place) -> Move:
-    position = game.position
-    if re.fullmatch("[0-9]{1,3}", source):
-        check_column_exists(position, column := int(source))
-        for move in game.legal_moves():
-            if (move.source, move.target) == (column, target):
-                return move
-        # No card of the run fits. Trying the likeliest one gives the reason.
-        cards = position.tableau[column - 1][position.face_down[column - 1] :]
-        card, name = (cards[-1 if target == FOUNDATION else 0] if cards else None), f"column {column}"
-    elif source in ("w", "waste"):
-        if game.rules.deck_in_hand:
-            raise IllegalMoveError("the deck is in hand, so name the card, as in 7H 3")
-        card, name = (position.waste[-1] if position.waste else None), "the waste"
-    else:
-        card, name = Card(source), source
-    if card is None:
-        raise IllegalMoveError(f"{name} is empty")
-    return checked_card_move(position, game.rules, card, target)

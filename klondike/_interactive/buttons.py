@@ -38,7 +38,7 @@ class _Panel:
         self._helpers = [
             self._button("Hint", lambda: assist.advice(game, self._view)),
             self._button("Can I still win?", lambda: assist.prospects(game)),
-            self._button("Finish for me", lambda: assist.finish(game)),
+            self._button("Finish for me", lambda: assist.finish(game, self._view)),
         ]
         # The buttons are above the board, whose height changes, so that they stay under the pointer.
         controls = widgets.HBox([self._undo, *self._helpers])

@@ -1,23 +1,31 @@
 """Choose among plans by playing out guesses of the unseen cards."""
 
-from collections.abc import Callable
-from math import sqrt
+from array import array
+from collections.abc import Callable, Sequence
+from math import dist, sqrt
 
 from klondike._core.players.lookahead import Lookahead
-from klondike._players.sketch import Plan, Step
+from klondike._model.position import Position
+from klondike._model.rules import DEFAULT_RULES
+from klondike._players.sketch import Plan, Step, core_for
+from klondike._players.styles import STYLES, kind_of
 
 DEFAULT_SAMPLES = 256
 
-_MOST_PLANS = 24
-_ROUNDS = 5  # Each doubles the samples, and keeps half as many plans.
-# A playout has some hindsight, so it underrates keeping choices open. This tips close calls to short plans.
-_STEP_DISCOUNT = 0.98
-_EDGE = 1.5  # The player's odds of a win over its playouts' odds, as measured at draws 1 and 3.
-_MOST_SCORES = 4096
-_GLANCE = 8  # Samples for a move when time has run out.
-_BATCH = 64  # Samples between two looks at the clock: a few milliseconds.
+_GUESSES_A_SAMPLE = 8  # The most for one plan. Few choices are so close.
+_MOST_PLANS = 32
+_FIRST_ROUND = 32
+_ROUND = 12  # The most guesses for all the plans in the race together, as a multiple of the samples.
+# A plan stays in the race while this many standard errors would put it ahead by more than a trifle. Dropping
+# plans early costs more wins than anything else, and telling near ties apart costs most of the time.
+_SURE = 2.5
+_DOUBT = 0.2  # Added to the squared differences, since a few guesses may not show that two plans can differ.
+_ROUGH = 16  # Samples for the choice behind a chance, where a near tie does not matter.
+_MOST_WORTHS = 2_000_000
+_GLANCE = 2  # Guesses for a move when time has run out.
+_BATCH = 1 << 17  # Guesses between two looks at the clock, times the square of the pack: a few milliseconds.
 
-Scores = dict[tuple[Lookahead, bytes, int], float]
+Worths = dict[tuple[Lookahead, bytes], Sequence[float]]
 
 
 def nearest_progress(core: Lookahead, sketch: bytes) -> Step | None:
@@ -27,23 +35,27 @@ def nearest_progress(core: Lookahead, sketch: bytes) -> Step | None:
 
 
 class Advisor:
-    """Advice that depends only on the sketch, `samples` and `seed`, unless `hurry` cuts it short.
+    """Advice on games like that of `position`. It depends only on the sketch, `samples`, `seed` and `goal`,
+    unless `hurry` cuts it short.
 
-    `scores` only saves work, and may be kept from one move to the next by advisors with the same settings.
+    `worths` only saves work, and may be kept from one move to the next by advisors with the same settings.
     """
 
     def __init__(
         self,
-        core: Lookahead,
+        position: Position,
         samples: int,
         seed: int,
-        scores: Scores,
+        worths: Worths,
+        goal: str = "win",
         hurry: Callable[[], bool] = lambda: False,
     ) -> None:
-        self._core, self._seed, self._scores, self._hurry = core, seed, scores, hurry
-        self._rounds = sorted({max(1, samples >> halvings) for halvings in range(_ROUNDS)})
-        if len(scores) > _MOST_SCORES:
-            scores.clear()
+        self._core, self._style = core_for(position, goal), STYLES[kind_of(position.rules or DEFAULT_RULES)]
+        self._samples, self._seed, self._worths, self._hurry = samples, seed, worths, hurry
+        self._for_score = goal == "score"
+        self._batch = _BATCH // (position.ranks * position.suits) ** 2
+        if len(worths) * samples * _GUESSES_A_SAMPLE > _MOST_WORTHS:
+            worths.clear()
 
     def step(self, sketch: bytes, all_seen: bool) -> Step | None:
         """The step to take, or None if no progress can be made.
@@ -62,63 +74,66 @@ class Advisor:
 
     def chance(self, sketch: bytes, showing_a_card: bool) -> float:
         """An estimate of the fair player's chance to win."""
-        score = self._best_score(sketch, showing_a_card)
-        return _EDGE * score / (_EDGE * score + 1 - score)
+        best = None if showing_a_card or self._hurry() else self.best_plan(sketch, _ROUGH)
+        score = best[1] if best else self._mean(sketch)
+        odds = self._style.edge * score**self._style.slope
+        return float(odds / (odds + (1 - score) ** self._style.slope))
 
-    def best_plan(self, sketch: bytes) -> tuple[Plan, float] | None:
-        """The best of the lines that show a card, with its mean score."""
+    def best_plan(self, sketch: bytes, samples: int) -> tuple[Plan, float] | None:
+        """The best of the lines that show a card, with its mean worth."""
         plans = self._core.plans(sketch, False, _MOST_PLANS)
-        plan = self._race(plans) if plans else None
-        return plan and (plan, self._mean(plan[1], len(self._rounds) - 1) or 0.0)
-
-    def _best_score(self, sketch: bytes, showing_a_card: bool) -> float:
-        """The mean score of the best plan. In a hurry, a rough one of the sketch as it is."""
-        plans = [] if showing_a_card or self._hurry() else self._core.plans(sketch, False, _MOST_PLANS)
-        end = self._race(plans)[1] if plans else sketch
-        for number in reversed(range(len(self._rounds))):
-            if (mean := self._mean(end, number)) is not None:
-                return mean
-        return self._core.score(end, self._seed, 0, _GLANCE) / _GLANCE
+        plan = self._race(plans, samples) if plans else None
+        return plan and (plan, self._mean(plan[1]))
 
     def _favourite(self, sketch: bytes, all_seen: bool) -> Step | None:
         if all_seen:
             for line, end in self._core.plans(sketch, True, _MOST_PLANS):
-                if self._core.score(end, 0, 0, 1) == 1:
+                if 1 in self._played_out(end, 1):
                     return line[0]
-        elif plans := self._core.plans(sketch, False, _MOST_PLANS):
-            return self._race(plans)[0][0]
-        return nearest_progress(self._core, sketch)
+        if plans := self._core.plans(sketch, False, _MOST_PLANS):
+            return self._race(plans, self._samples)[0][0]
+        return None if self._for_score else nearest_progress(self._core, sketch)
 
-    def _race(self, plans: list[Plan]) -> Plan:
-        """Sample until the plans that are still in the running agree on the first step."""
-        for number, samples in enumerate(self._rounds):
-            if len({line[0] for line, _ in plans}) == 1:
-                break
+    def _race(self, plans: list[Plan], samples: int) -> Plan:
+        """Add guesses until the plans that are still in the running agree on the first step.
+
+        All are played out on the same guesses, so their difference is surer than either one's worth.
+        """
+        guesses, most = min(samples, _FIRST_ROUND), samples * _GUESSES_A_SAMPLE
+        while len({line[0] for line, _ in plans}) > 1:
             rated = []
             for plan in plans:
-                mean = self._mean(plan[1], number)
-                if mean is None:
+                worths = self._played_out(plan[1], guesses)
+                if len(worths) < guesses:
                     return plans[0]
-                rated.append((mean * _STEP_DISCOUNT ** len(plan[0]), plan))
-            rated.sort(key=lambda pair: -pair[0])
-            best = rated[0][0]
-            standard_error = sqrt(max(best * (1 - best), 1 / samples) / samples)
-            leaders = rated[: max(2, _MOST_PLANS >> (number + 1))]
-            plans = [plan for mean, plan in leaders if mean >= best - standard_error]
+                rated.append(
+                    (sum(worths) / guesses * self._style.step_discount ** len(plan[0]), worths, plan)
+                )
+            rated.sort(key=lambda each: -each[0])
+            best, its_worths, leader = rated[0]
+            if guesses == most:
+                return leader
+            plans = [leader]
+            for mean, worths, plan in rated[1 : max(2, _ROUND * samples // guesses)]:
+                spread = dist(worths, its_worths) ** 2 - (sum(worths) - sum(its_worths)) ** 2 / guesses
+                if mean + _SURE * sqrt(spread + _DOUBT) / guesses > best + self._style.trifle:
+                    plans.append(plan)
+            guesses = min(guesses + (guesses + 1) // 2, most)
         return plans[0]
 
-    def _mean(self, sketch: bytes, number: int) -> float | None:
-        """The mean score over the samples up to round `number`, or None if time ran out."""
-        total, first = 0.0, 0
-        for last in self._rounds[: number + 1]:
-            score = self._scores.get((self._core, sketch, last))
-            if score is None:
-                score = 0.0
-                for start in range(first, last, _BATCH):
-                    if self._hurry():
-                        return None
-                    stop = min(start + _BATCH, last)
-                    score += self._core.score(sketch, self._seed, start, stop)
-                self._scores[self._core, sketch, last] = score
-            total, first = total + score, last
-        return total / first
+    def _mean(self, sketch: bytes) -> float:
+        """In a hurry, a rough one."""
+        worths = self._played_out(sketch, max(self._samples, _FIRST_ROUND))
+        worths = worths or self._core.scores(sketch, self._seed, 0, _GLANCE)
+        return sum(worths) / len(worths)
+
+    def _played_out(self, sketch: bytes, guesses: int) -> Sequence[float]:
+        """The worth of a playout for each of the first guesses; fewer if time ran out."""
+        worths = self._worths.get((self._core, sketch), ())
+        if len(worths) < guesses:
+            worths = array("f", worths)  # A copy, since another thread may be reading them.
+            while len(worths) < guesses and not self._hurry():
+                last = min(len(worths) + self._batch, guesses)
+                worths.extend(self._core.scores(sketch, self._seed, len(worths), last))
+            self._worths[self._core, sketch] = worths
+        return worths[:guesses]

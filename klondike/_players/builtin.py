@@ -9,8 +9,8 @@ from klondike._model.moves import Move, check_moves
 from klondike._model.position import Position
 from klondike._model.public import public
 from klondike._model.values import Frozen, shown, whole_number
-from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Scores
-from klondike._players.sketch import first_move, sketch_of
+from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Worths
+from klondike._players.sketch import core_for, first_move, sketch_of
 
 MAX_SEED = 2**64 - 1
 
@@ -44,8 +44,7 @@ class TreePlayer(Frozen):
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
         _check_choice(position, moves)
-        core, sketch = sketch_of(position)
-        step = core.tree_step(sketch, self.depth, self._naive)
+        step = core_for(position, "tree").tree_step(sketch_of(position), self.depth, self._naive)
         return None if step is None else first_move(step, position, moves)
 
     def _key(self) -> tuple[object, ...]:
@@ -57,36 +56,43 @@ class TreePlayer(Frozen):
 
 @public
 class FairPlayer(Frozen):
-    """Guesses the unseen cards up to `samples` times for each close choice, and plays what wins most often.
+    """Guesses the unseen cards, and plays what wins most often, or with `goal="score"` gets most cards home.
 
-    It never reads a face-down card. The same position, `samples` and `seed` give the same move.
+    `samples` is its effort: the closest choices get eight times as many guesses, and clear ones far fewer.
+    It never reads a face-down card. The same position and settings give the same move.
     """
 
     samples: int
     seed: int
-    _scores: Scores
+    goal: str
+    _worths: Worths
 
-    def __init__(self, samples: int = DEFAULT_SAMPLES, seed: int = 0) -> None:
+    def __init__(self, samples: int = DEFAULT_SAMPLES, seed: int = 0, *, goal: str = "win") -> None:
+        if not isinstance(goal, str) or goal not in ("win", "score"):
+            raise OptionError(f"goal must be 'win' or 'score', not {shown(goal)}")
         self.__dict__.update(
             samples=whole_number("samples", samples, 1, 1_000_000),
             seed=whole_number("seed", seed, 0, MAX_SEED),
-            _scores={},
+            goal=goal,
+            _worths={},
         )
 
     def choose(self, position: Position, moves: Sequence[Move]) -> Move | None:
         _check_choice(position, moves)
-        core, sketch = sketch_of(position, blind=True)
-        step = Advisor(core, self.samples, self.seed, self._scores).step(sketch, is_all_seen(position))
+        advisor = Advisor(position, self.samples, self.seed, self._worths, self.goal)
+        step = advisor.step(sketch_of(position, blind=True), is_all_seen(position))
         return None if step is None else first_move(step, position, moves)
 
     def _key(self) -> tuple[object, ...]:
-        return self.samples, self.seed
+        return self.samples, self.seed, self.goal
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), self._key()
+        return type(self), (self.samples, self.seed), {"goal": self.goal}
 
     def __repr__(self) -> str:
-        return f"FairPlayer(samples={self.samples}, seed={self.seed})"
+        # Studies know a player by this, so it must change whenever the player's moves do. Release 0.1.0,
+        # whose player was weaker, showed no goal.
+        return f"FairPlayer(samples={self.samples}, seed={self.seed}, goal={self.goal!r})"
 
 
 def is_all_seen(position: Position) -> bool:

@@ -1,24 +1,29 @@
 """Advice on each legal move, from the visible cards or from all of them."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from threading import Event
 
 from klondike._model.game import Game, What
 from klondike._model.mechanics import after
-from klondike._model.moves import Move
+from klondike._model.moves import Move, line_length
 from klondike._model.position import Position
 from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit
 from klondike._model.start import completed
-from klondike._model.values import flag, whole_number
+from klondike._model.unknown import filled, turned_up
+from klondike._model.values import counted, flag, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, nearest_progress
-from klondike._players.builtin import MAX_SEED, is_all_seen
+from klondike._players.builtin import MAX_SEED
 from klondike._players.clock import Clock
-from klondike._players.sketch import first_move, position_after, sketch_of
+from klondike._players.sketch import core_for, first_move, position_after, sketch_of
+from klondike._players.wins import short_win
 
 # Every move gets the small search before any gets the large one, so a hard move cannot starve the rest.
 _STATE_CAPS = (20_000, 3_000_000)
+_FEW = 4  # Unseen cards, whose 24 orders can all be solved.
 _MOST_LINES = 200
+_ROOM = 20_000  # Sketches in the search for a proof that no unseen card can be reached.
 
 
 @public
@@ -26,18 +31,22 @@ _MOST_LINES = 200
 class Hint:
     """A legal move. `winnable` says whether a win survives it, if that is proved, and is None otherwise.
 
-    `chance` is from 0 to 1: an estimate without `peek`; with it 1, 0, or None when unproved.
+    `chance` is from 0 to 1: an estimate without `peek`; with it 1, 0, or None when unproved. When every card
+    is known, the first hint begins a short win, and `moves_left` is that win's length, this move included.
     """
 
     move: Move
     winnable: bool | None
     chance: float | None
+    moves_left: int | None = None
 
     def __str__(self) -> str:
         return f"{self.move}: {outlook(self)}"
 
 
 def outlook(hint: Hint) -> str:
+    if hint.moves_left is not None:
+        return f"can be won in {counted(hint.moves_left, 'move')}"
     if hint.winnable is not None:
         return "can be won" if hint.winnable else "cannot be won"
     return "unknown" if hint.chance is None else f"about {hint.chance:.0%}"
@@ -57,76 +66,112 @@ def hint(
 ) -> list[Hint]:
     """A `Hint` for every legal move, best first; none if the game is over or all moves lead in circles.
 
-    Without `peek` only the visible cards are read, and the others are guessed from `seed`. With it the solver
-    sees them all. `time_limit` and `cancel` make the answer rougher, and never take it away.
+    Without `peek` only the cards that have been seen are read, and the others are guessed from `seed`. With
+    it the solver sees them all. `time_limit` and `cancel` make the answer rougher, and never take it away.
     """
     clock = Clock(time_limit, cancel)
     seed = whole_number("seed", seed, 0, MAX_SEED)
     game = Game(what, draw=draw, passes=passes, worry_back=worry_back, deck_in_hand=deck_in_hand)
     if isinstance(what, Game) and what.rules == game.rules:
-        game = what  # It may remember stock cards that its position alone would not show to be seen.
+        game = what  # It may have shown cards that its position alone would not.
+    game = game._remembering()  # Whose `visible` has the face-down cards that a board names.
     position = game.position if flag("peek", peek) else game.visible
     if peek or len(position.unknown_cards) <= 1:
         position = completed(position)
-        return _proved_hints(position, Game(position).legal_moves(), clock)
-    return _estimated_hints(position, game.legal_moves(), seed, clock)
+        return _known_hints(position, Game(position).legal_moves(), clock)
+    moves = game.legal_moves()
+    if len(position.unknown_cards) <= _FEW:
+        hints = _solved_hints(position, moves, clock)
+        if all(each.chance is not None for each in hints):
+            return hints
+    return _estimated_hints(position, moves, seed, clock)
 
 
 def _estimated_hints(position: Position, moves: list[Move], seed: int, clock: Clock) -> list[Hint]:
-    core, sketch = sketch_of(position)
-    advisor = Advisor(core, DEFAULT_SAMPLES, seed, {}, clock.is_up)
-    step = advisor.step(sketch, is_all_seen(position))
+    sketch = sketch_of(position)
+    advisor = Advisor(position, DEFAULT_SAMPLES, seed, {}, hurry=clock.is_up)
+    step = advisor.step(sketch, all_seen=False)
     if step is None:
         return []
+    advice = first_move(step, position, moves)
+    others = [move for move in moves if move != advice]
+    if not clock.is_up() and core_for(position).way_to_unseen(sketch, _ROOM)[0] is False:
+        return [Hint(move, False, 0.0) for move in (advice, *others)]
 
     def chance(move: Move) -> float:
         following = after(position, move)
-        return advisor.chance(sketch_of(following)[1], move.flips or following.waste[-1:] == (None,))
+        return advisor.chance(sketch_of(following), bool(turned_up(following, move)))
 
-    advice = first_move(step, position, moves)
     best = chance(advice)
     # A move that only puts off the choice can come out a shade ahead of the best, by the luck of the samples.
-    others = sorted(((chance(move), move) for move in moves if move != advice), key=lambda pair: -pair[0])
-    return [Hint(move, None, min(estimate, best)) for estimate, move in [(best, advice), *others]]
+    rated = sorted(((chance(move), move) for move in others), key=lambda pair: -pair[0])
+    return [Hint(move, None, min(estimate, best)) for estimate, move in [(best, advice), *rated]]
 
 
-def _proved_hints(position: Position, moves: list[Move], clock: Clock) -> list[Hint]:
-    step = nearest_progress(*sketch_of(position))
-    if step is None:
-        return []
-    verdicts: dict[Move, bool | None] = dict.fromkeys(moves)
+def _known_hints(position: Position, moves: list[Move], clock: Clock) -> list[Hint]:
+    line = short_win(position, clock, _STATE_CAPS[-1])[1]
+    if not line:
+        return _solved_hints(position, moves, clock)
+    others = _judged(position, [move for move in moves if move != line[0]], clock)
+    return [Hint(line[0], True, 1.0, line_length(line)), *sorted(others, key=_rank)]
+
+
+def _rank(hint: Hint) -> float:
+    """An unproved move comes after all that may win, and before those that cannot."""
+    return -1e-9 if hint.chance is None else -hint.chance
+
+
+def _judged(position: Position, moves: list[Move], clock: Clock) -> list[Hint]:
+    """Solve each move in every order of the unseen cards. Its chance is the share that can be won."""
+    worlds = [filled(position, order) for order in permutations(position.unknown_cards)]
+    verdicts: dict[Move, list[bool | None]] = {move: [None] * len(worlds) for move in moves}
     for max_states in _STATE_CAPS:
-        in_doubt = None in verdicts.values() and True not in verdicts.values()
-        if in_doubt and clock.winnable(position, max_states) is False:
-            verdicts = dict.fromkeys(moves, False)
-        for move in moves:
-            if verdicts[move] is None:
-                verdicts[move] = clock.winnable(after(position, move), max_states)
-
-    advice = _winning_progress(position, verdicts, clock)
-    if advice is None:
-        advice = first_move(step, position, moves)
-    else:
-        verdicts[advice] = True
-    moves.sort(key=lambda move: ((True, None, False).index(verdicts[move]), move != advice))
+        for i, world in enumerate(worlds):
+            so_far = [each[i] for each in verdicts.values()]
+            is_lost = None in so_far and True not in so_far and clock.winnable(world, max_states) is False
+            for move, each in verdicts.items():
+                if each[i] is None and not clock.is_up():
+                    each[i] = not is_lost and clock.winnable(after(world, move), max_states)
     return [
-        Hint(move, won, None if won is None else float(won)) for move in moves for won in [verdicts[move]]
+        Hint(move, None, None)
+        if None in each
+        else Hint(move, each[0] if len(set(each)) == 1 else None, each.count(True) / len(each))
+        for move, each in verdicts.items()
     ]
 
 
-def _winning_progress(position: Position, verdicts: dict[Move, bool | None], clock: Clock) -> Move | None:
-    """The way to the nearest step that is for good and keeps a win.
+def _solved_hints(position: Position, moves: list[Move], clock: Clock) -> list[Hint]:
+    step = nearest_progress(core_for(position), sketch_of(position))
+    if step is None:
+        return []
+    hints = _judged(position, moves, clock)
+    advice, best = _winning_progress(position, hints, clock)
+    if advice is None:
+        advice = first_move(step, position, moves)
+    else:
+        # A move can keep more orders winnable than that, but only by putting off a choice among them.
+        hints = [Hint(each.move, None, best) if (each.chance or 0) > best else each for each in hints]
+    return sorted(hints, key=lambda each: (_rank(each), each.move != advice))
 
-    Any move that keeps a win would not do: moving a run to and fro keeps it for ever.
+
+def _winning_progress(position: Position, hints: list[Hint], clock: Clock) -> tuple[Move | None, float]:
+    """The way to the nearest step that is for good and keeps the most orders winnable, and their share.
+
+    Any move that keeps them would not do: moving a run to and fro keeps them for ever.
     """
-    core, sketch = sketch_of(position)
+    core, sketch = core_for(position), sketch_of(position)
+    orders = list(permutations(position.unknown_cards))
+    chances = {each.move: each.chance or 0 for each in hints}
     # Among single steps, those on the way to turning up a card come first, and then those that go home.
-    to_a_flip = core.plans(sketch, False, _MOST_LINES) if any(position.face_down) else []
-    lines = [line[:1] for line, _ in to_a_flip if line[0][2] is None]
+    lines = [line[:1] for line, _ in core.plans(sketch, False, _MOST_LINES) if line[0][2] is None]
     nearest = [line for line, _ in core.plans(sketch, True, _MOST_LINES)]
     lines += sorted(nearest, key=lambda line: (len(line), not line[-1][1]))
+    advice, best = None, 0.0
     for line in dict.fromkeys(lines):
-        move = first_move(line[0], position, list(verdicts))
-        if verdicts[move] is not False and clock.winnable(position_after(line, position), _STATE_CAPS[-1]):
-            return move
-    return None
+        move = first_move(line[0], position, list(chances))
+        if chances[move] > best and not clock.is_up():
+            end = position_after(line, position)
+            kept = sum(bool(clock.winnable(filled(end, order), _STATE_CAPS[-1])) for order in orders)
+            if kept / len(orders) > best:
+                advice, best = move, kept / len(orders)
+    return advice, best

@@ -26,12 +26,12 @@ from klondike._model.values import counted, shown, whole_number
 from klondike._players.advisor import Advisor
 from klondike._players.builtin import MAX_SEED
 from klondike._players.clock import Clock
-from klondike._players.sketch import moves_of, sketch_of
+from klondike._players.sketch import core_for, moves_of, sketch_of
 
 Order = tuple[Card, ...]  # Of the unseen cards.
 Moves = tuple[Move, ...]
 
-_SAMPLES = 64
+_SAMPLES = 8
 _HOPEFUL = 0.1  # While the fair player's playouts score this much, nothing is taken back.
 # Ever greater efforts, for as long as there is nothing to play: the orders to try, the solver's states for
 # each, and the sketches of a search for an unseen card.
@@ -89,7 +89,7 @@ class _Leader:
         self._positions = list(accumulate(history, after, initial=start))
         self._history, self._now = history, len(history)
         self._unseen, self._seed, self._clock = start.unknown_cards, seed, clock
-        self._advisor = Advisor(sketch_of(start)[0], _SAMPLES, seed, {}, clock.is_up)
+        self._advisor = Advisor(start, _SAMPLES, seed, {}, hurry=clock.is_up)
 
     def lead(self) -> Lead:
         if factorial(len(self._unseen)) > _EFFORTS[0][0]:
@@ -152,7 +152,7 @@ class _Leader:
         """The fair player's way to an unseen card, and its score."""
         position = self._positions[point]
         moves: list[Move] = []
-        while best := self._advisor.best_plan(sketch_of(position)[1]):
+        while best := self._advisor.best_plan(sketch_of(position), _SAMPLES):
             (line, _), score = best
             for move in moves_of(line, position):
                 moves.append(move)
@@ -190,8 +190,7 @@ class _Leader:
             if self._clock.is_up() and room > _EFFORTS[0][2]:
                 break
             position = self._positions[point]
-            core, sketch = sketch_of(position)
-            reached, line = core.way_to_unseen(sketch, room)
+            reached, line = core_for(position).way_to_unseen(sketch_of(position), room)
             if reached:
                 return self._from(point, tuple(moves_of(line, position)), None)
             if reached is False and point == 0:

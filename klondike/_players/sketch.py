@@ -10,29 +10,41 @@ from klondike._model.errors import MoveError
 from klondike._model.mechanics import after, legal_moves
 from klondike._model.moves import FOUNDATION, Move
 from klondike._model.position import Pile, Position
-from klondike._model.rules import DEFAULT_RULES
+from klondike._model.rules import DEFAULT_RULES, Rules
 from klondike._model.unknown import turned_up
+from klondike._players.styles import STYLES, kind_of
+from klondike._players.weights import COLUMNS, WEIGHTS
 
 Step = tuple[int, bool, bytes | None]
 Plan = tuple[tuple[Step, ...], bytes]
 
-_lookahead = lru_cache(maxsize=64)(Lookahead)
+
+@lru_cache(maxsize=64)
+def _lookahead(piles: int, ranks: int, suits: int, rules: Rules, goal: str) -> Lookahead:
+    column = COLUMNS.index("tree" if goal == "tree" else kind_of(rules))
+    weights = {name: row[column] for name, row in WEIGHTS.items()}
+    style = STYLES[kind_of(rules)]._asdict() | {"for_score": goal == "score"}
+    return Lookahead(piles, ranks, suits, rules.draw, rules.worry_back, rules.deck_in_hand, weights, style)
+
+
+def core_for(position: Position, goal: str = "win") -> Lookahead:
+    """The searches for this game. `goal` is the fair player's, or "tree" for the tree player."""
+    return _lookahead(position.piles, position.ranks, position.suits, position.rules or DEFAULT_RULES, goal)
 
 
 def codes(cards: Pile, ranks: int) -> bytes:
     return bytes([UNSEEN_CARD if card is None else card.suit * ranks + card.rank - 1 for card in cards])
 
 
-def sketch_of(position: Position, blind: bool = False) -> tuple[Lookahead, bytes]:
-    """The searches for this game, and what they are told of `position`: if `blind`, no face-down card."""
+def sketch_of(position: Position, blind: bool = False) -> bytes:
+    """What the searches are told of `position`: if `blind`, no face-down card."""
     rules, ranks = position.rules or DEFAULT_RULES, position.ranks
-    core = _lookahead(position.piles, ranks, position.suits, rules.draw, rules.worry_back, rules.deck_in_hand)
     columns = list(zip(position.tableau, position.face_down, strict=True))
     under = tuple([None if blind else card for column, hidden in columns for card in column[:hidden]])
     recycles = UNLIMITED
     if rules.passes is not None:
         recycles = max(0, min(rules.passes - 1 - position.passes_used, UNLIMITED - 1))
-    return core, core.sketch(
+    return core_for(position).sketch(
         [codes(column[hidden:], ranks) for column, hidden in columns],
         position.face_down,
         codes(under, ranks),

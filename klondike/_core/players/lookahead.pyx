@@ -4,26 +4,36 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
-from klondike._core.players.merit cimport Frame
-from klondike._core.players.plans cimport MAX_NODES, NODE_SLOTS, Node, Planner, find_plans
+from klondike._core.players.merit cimport Frame, Weights
+from klondike._core.players.plans cimport MAX_NODES, NODE_SLOTS, Node, Planner, find_plans, richest
 from klondike._core.players.playout cimport (
-    CHOICES_A_FLIP, MAX_LINE, SEEN_SLOTS, Playout, guess, list_unseen, worth_of_playout,
+    MAX_LINE, SEEN_SLOTS, Playout, Style, guess, list_unseen, worth_of_playout,
 )
 from klondike._core.players.reach cimport OUT_OF_ROOM, Reach, Visit, find_unseen
 from klondike._core.players.sketch cimport (
-    CARD_CODES, HEAD_HOME, LOOSE_HOME, NOWHERE, NO_HEAD, SPACE, TALON_HOME, UNSEEN, Setting, Sketch, Step,
-    is_for_good, set_head, set_waste, take_step, toggle_loose,
+    CARD_CODES, KINDS, NOWHERE, NO_HEAD, SPACE, UNSEEN, Setting, Sketch, Step, goes_home, is_for_good,
+    set_head, set_waste, take_step, toggle_loose,
 )
 from klondike._core.players.tree cimport MAX_TREE_DEPTH, Tree, best_step
 from klondike._core.shared.board cimport MAX_CARDS
+from klondike._core.shared.platform cimport bit
 
 
 cdef enum:
     TREE_STATES = 1000000  # A fraction of a second. Depth 5 on a standard deal needs a few thousand.
-    CHOICES_IF_ALL_UP = 20000  # With no card to turn up there is only one playout, so it can be thorough.
+    CHOICES_IF_ALL_SEEN = 20000  # With no card to guess there is only one playout, so it can be thorough.
 
 UNSEEN_CARD = UNSEEN
 MAX_DEPTH = MAX_TREE_DEPTH
+
+
+cdef void count_hidden_children(Setting* setting, Sketch* sketch) noexcept:
+    cdef uint8_t cards[MAX_CARDS]
+    cdef int i
+    memset(setting.hidden, UNSEEN, MAX_CARDS)  # Face-down cards count, even those that are known.
+    memset(sketch.hidden_children, 0, KINDS)
+    for i in range(list_unseen(setting, sketch, cards)):
+        sketch.hidden_children[setting.parent[cards[i]]] += 1
 
 
 cdef bytes frozen(const Setting* setting, const Sketch* sketch):
@@ -53,10 +63,6 @@ cdef Sketch thawed(Setting* setting, bytes data):
     return sketch
 
 
-cdef bint goes_home(Step step) noexcept:
-    return step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME)
-
-
 cdef tuple described(const Setting* setting, Step step, const Sketch* following):
     return step.card, goes_home(step), None if is_for_good(step) else frozen(setting, following)
 
@@ -80,10 +86,17 @@ cdef class Lookahead:
     """
 
     cdef Setting setting
+    cdef Weights weights
+    cdef Style style
 
-    def __cinit__(self, int piles, int ranks, int suits, int draw, bint worry_back, bint deck_in_hand):
+    def __cinit__(
+        self, int piles, int ranks, int suits, int draw, bint worry_back, bint deck_in_hand, weights, style
+    ):
         cdef Setting* setting = &self.setting
-        cdef int card
+        cdef int card, place
+        self.weights, self.style = weights, style
+        for place in range(64):
+            setting.stride |= bit(place) if (place + 1) % draw == 0 else 0
         setting.piles, setting.ranks, setting.suits, setting.draw = piles, ranks, suits, draw
         setting.worry_back, setting.deck_in_hand = worry_back, deck_in_hand
         memset(setting.guessed, UNSEEN, MAX_CARDS)
@@ -123,6 +136,7 @@ cdef class Lookahead:
         memcpy(sketch.talon, <const char*>talon, sketch.talon_size)
         set_waste(setting, &sketch, waste)
         sketch.unseen_down = hidden.count(UNSEEN)
+        count_hidden_children(setting, &sketch)
         lay_face_down(setting, &sketch, hidden)
         return frozen(setting, &sketch)
 
@@ -142,6 +156,9 @@ cdef class Lookahead:
                 node = &planner.nodes[i]
                 if node.arrived and not node.needless and len(plans) < most:
                     plans.append((line_to(&setting, node), frozen(&setting, &node.sketch)))
+            node = richest(&planner)
+            if self.style.for_score and node.length and not any_progress:
+                plans.append((line_to(&setting, node), frozen(&setting, &node.sketch)))
         finally:
             free(planner.nodes)
             free(planner.slots)
@@ -168,26 +185,30 @@ cdef class Lookahead:
             free(reach.visits)
             free(reach.slots)
 
-    def score(self, bytes sketch, uint64_t seed, int first, int last):
+    def scores(self, bytes sketch, uint64_t seed, int first, int last):
         cdef Setting setting = self.setting
         cdef Sketch start = thawed(&setting, sketch)
-        cdef Playout playout = Playout(0, 0, 0, 0, NULL, NULL)
+        cdef Playout playout
         cdef uint8_t unseen[MAX_CARDS]
-        cdef int sample, count = list_unseen(&setting, &start, unseen)
-        cdef int choices = CHOICES_A_FLIP if count else CHOICES_IF_ALL_UP
-        cdef double total = 0
+        cdef int i, count = list_unseen(&setting, &start, unseen)
+        cdef int choices = self.style.choices if count else CHOICES_IF_ALL_SEEN
+        cdef double* worths = NULL
+        memset(&playout, 0, sizeof(Playout))
+        playout.style, playout.weights = self.style, &self.weights
         try:
             playout.seen = <uint64_t*>checked(calloc(SEEN_SLOTS, sizeof(uint64_t)))
             playout.frames = <Frame*>checked(malloc(MAX_LINE * sizeof(Frame)))
+            worths = <double*>checked(malloc((last - first) * sizeof(double)))
             with nogil:
-                for sample in range(first, last):
+                for i in range(last - first):
                     playout.frames[0].sketch = start
-                    guess(&setting, &playout.frames[0].sketch, unseen, count, seed, sample)
-                    total += worth_of_playout(&setting, &playout, choices)
+                    guess(&setting, &playout.frames[0].sketch, unseen, count, seed, first + i)
+                    worths[i] = worth_of_playout(&setting, &playout, choices)
+            return [worths[i] for i in range(last - first)]
         finally:
             free(playout.seen)
             free(playout.frames)
-        return total
+            free(worths)
 
     def tree_step(self, bytes sketch, int depth, bint naive):
         cdef Setting setting = self.setting
@@ -203,7 +224,7 @@ cdef class Lookahead:
                 while True:
                     memset(tree.keys, 0, sizeof(tree.keys))
                     tree.naive, tree.states_left = naive, TREE_STATES
-                    best = best_step(&setting, tree, frames, depth)
+                    best = best_step(&setting, &self.weights, tree, frames, depth)
                     if tree.states_left >= 0:
                         break
                     depth = depth * 3 // 4

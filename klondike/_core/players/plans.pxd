@@ -8,7 +8,7 @@ find those, the search goes on past each end, without using the new card.
 from libc.stdint cimport uint16_t, uint64_t
 
 from klondike._core.players.sketch cimport (
-    LOOK, MAX_STEPS, Setting, Sketch, Step, flips, is_for_good, list_steps, sketch_key, take_step,
+    LOOK, MAX_STEPS, Setting, Sketch, Step, cards_home, flips, is_for_good, list_steps, sketch_key, take_step,
 )
 
 
@@ -91,3 +91,13 @@ cdef inline void find_plans(const Setting* setting, Planner* planner, const Sket
         done += 1
         if not (node.arrived and planner.any_progress):
             found |= expand(setting, planner, node)
+
+
+cdef inline const Node* richest(const Planner* planner) noexcept nogil:
+    """The nearest node with the most cards home, of those that end no plan."""
+    cdef const Node* best = planner.nodes
+    cdef int i
+    for i in range(planner.count):
+        if not planner.nodes[i].arrived and cards_home(&planner.nodes[i].sketch) > cards_home(&best.sketch):
+            best = &planner.nodes[i]
+    return best

@@ -1,34 +1,43 @@
 """Guess the unseen cards of a sketch, and play it out.
 
 A solver would overrate a position, since it may take back any move once it has seen what turns up. A playout
-tries the most promising step first and counts the cards that it has to turn down again, so that a win found
+tries the most promising step first and counts the cards that it has to turn down again, so that a gain made
 without hindsight can be worth more.
 """
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
-from klondike._core.players.merit cimport POINTLESS, Frame, rate_steps
+from klondike._core.players.merit cimport POINTLESS, Frame, Weights, rate_steps
 from klondike._core.players.sketch cimport (
-    CARD_CODES, UNSEEN, Setting, Sketch, draws_are_free, is_loose, list_steps, set_head, shows_unseen,
-    sketch_key, take_step,
+    CARD_CODES, LOOK, UNSEEN, Setting, Sketch, Step, cards_home, copy_sketch, draws_are_free, is_loose,
+    list_steps, set_head, shows_unseen, sketch_key, take_step,
 )
-from klondike._core.shared.board cimport MAX_CARDS
+from klondike._core.shared.board cimport MAX_CARDS, UNLIMITED
 from klondike._core.shared.platform cimport mix
 
 
 cdef enum:
     MAX_LINE = 400  # Each of 128 cards is built once and goes home once; the rest is room for worrying back.
     SEEN_SLOTS = 4096
-    MAX_TAKE_BACKS = 16
-    CHOICES_A_FLIP = 40  # Sketches to try for the next card to turn up. More than this win hardly more.
-    CHOICES_AT_END = 100  # And for the win, when all are up.
+    CHOICES_AT_END = 100  # Sketches to try for the win, when no card is left to see.
+
+
+cdef struct Style:
+    bint for_score  # Play for the most cards home, and not only for a win.
+    int choices  # Sketches to try for the next card to turn up.
+    int take_backs
+    double hindsight  # What is left of a gain's worth after each take-back.
 
 
 cdef struct Playout:
-    int choices_left
-    int take_backs
+    Style style
+    const Weights* weights
+    int choices_left, take_backs
     int fewest_left  # The fewest cards, face down or in the talon, that it has got down to.
+    int most_home
+    double share  # What a gain counts for by now.
+    double home  # The most cards home, each at its share.
     uint64_t salt  # Added to the keys in `seen`, so that it need not be cleared between playouts.
     uint64_t* seen
     Frame* frames
@@ -53,10 +62,20 @@ cdef inline int list_unseen(const Setting* setting, const Sketch* sketch, uint8_
     return count
 
 
+cdef inline void name_drawn(const Setting* setting, Sketch* sketch, int first, int last) noexcept nogil:
+    """Show the guess for these places of the talon. It lies at the far end of `guessed`."""
+    cdef int i
+    for i in range(max(first, 0), last):
+        if sketch.talon[i] == UNSEEN:
+            sketch.talon[i] = setting.guessed[MAX_CARDS - sketch.undrawn]
+            sketch.undrawn -= 1
+            sketch.hidden_children[setting.parent[sketch.talon[i]]] -= 1
+
+
 cdef inline void guess(
     Setting* setting, Sketch* sketch, const uint8_t* unseen, int count, uint64_t seed, uint64_t sample
 ) noexcept nogil:
-    """Shuffle the unseen cards into the sketch.
+    """Shuffle the unseen cards, and show those that are in sight.
 
     The guess is the order in which cards turn up, whatever the pile. To a player who cannot peek that is as
     good as any other shuffle, and it gives rival plans the same luck. Samples take turns at the first card.
@@ -68,14 +87,18 @@ cdef inline void guess(
     for i in range(count - 1, 0, -1):
         j = sample % count if i == count - 1 else ((mix(stream + i) >> 32) * (i + 1)) >> 32
         order[i], order[j] = order[j], order[i]
+    for i in range(sketch.talon_size):
+        sketch.undrawn += sketch.talon[i] == UNSEEN
+    count -= sketch.undrawn
+    memmove(order + MAX_CARDS - sketch.undrawn, order + count, sketch.undrawn)
     for i in range(setting.piles):
         if sketch.head[i] == UNSEEN:
             count -= 1
             set_head(setting, sketch, i, order[count])
-    for i in range(sketch.talon_size):
-        if sketch.talon[i] == UNSEEN:
-            count -= 1
-            sketch.talon[i] = order[count]
+    if sketch.recycles == UNLIMITED:
+        name_drawn(setting, sketch, 0, sketch.talon_size)  # A look through it would cost next to nothing.
+    else:
+        name_drawn(setting, sketch, sketch.waste - setting.draw, sketch.waste)
 
 
 cdef inline bint is_as_good_as_won(const Setting* setting, const Sketch* sketch) noexcept nogil:
@@ -83,59 +106,75 @@ cdef inline bint is_as_good_as_won(const Setting* setting, const Sketch* sketch)
     return not sketch.face_down and (not sketch.talon_size or setting.draw == 1 and draws_are_free(sketch))
 
 
+cdef inline void note_home(Playout* playout, int home) noexcept nogil:
+    if home > playout.most_home:
+        playout.home += playout.share * (home - playout.most_home)
+        playout.most_home = home
+
+
 cdef inline bint play_out(const Setting* setting, Playout* playout, int depth) noexcept nogil:
     """Whether a win was found from `playout.frames[depth].sketch`."""
     cdef Frame* frame = &playout.frames[depth]
+    cdef Sketch* following = &frame[1].sketch
     cdef uint64_t key = sketch_key(&frame.sketch)
     cdef int count, i, best, choices_left
+    cdef Step step
     if is_as_good_as_won(setting, &frame.sketch):
         return True
     if playout.seen[key % SEEN_SLOTS] == key + playout.salt or depth + 1 == MAX_LINE:
         return False
     playout.seen[key % SEEN_SLOTS] = key + playout.salt
     playout.fewest_left = min(playout.fewest_left, frame.sketch.face_down + frame.sketch.talon_size)
+    note_home(playout, cards_home(&frame.sketch))
 
     count = list_steps(setting, &frame.sketch, frame.steps)
     frame.merit[0] = 0
     if count > 1:
         playout.choices_left -= 1
-        rate_steps(setting, frame, count)
+        rate_steps(setting, playout.weights, frame, count)
     while count and playout.choices_left > 0:
         best = 0
         for i in range(1, count):
-            if frame.merit[i] > frame.merit[best]:
-                best = i
+            best = i if frame.merit[i] > frame.merit[best] else best
         if frame.merit[best] == POINTLESS:
             break
-        frame.merit[best] = POINTLESS
-        frame[1].sketch = frame.sketch
-        take_step(setting, &frame[1].sketch, frame.steps[best])
-        if not shows_unseen(setting, &frame.sketch, frame.steps[best]):
+        frame.merit[best], step = POINTLESS, frame.steps[best]
+        copy_sketch(following, &frame.sketch)
+        take_step(setting, following, step)
+        if not shows_unseen(setting, &frame.sketch, step):
             if play_out(setting, playout, depth + 1):
                 return True
             continue
+        if step.action == LOOK:
+            name_drawn(setting, following, step.place + 1 - setting.draw, step.place + 1)
         choices_left = playout.choices_left
-        playout.choices_left = CHOICES_A_FLIP if frame[1].sketch.face_down else CHOICES_AT_END
+        playout.choices_left = playout.style.choices
+        if not (following.unseen_down or following.undrawn):
+            playout.choices_left = CHOICES_AT_END
         if play_out(setting, playout, depth + 1):
             return True
         playout.take_backs += 1
-        playout.choices_left = choices_left if playout.take_backs <= MAX_TAKE_BACKS else 0
+        playout.share *= playout.style.hindsight
+        playout.choices_left = choices_left if playout.take_backs <= playout.style.take_backs else 0
     return False
 
 
 cdef inline double worth_of_playout(const Setting* setting, Playout* playout, int choices) noexcept nogil:
-    """Play out the first frame. A win is worth 1, less 8% for each take-back.
+    """Play out the first frame. A win without hindsight is worth 1.
 
-    A loss is worth a trifle that grows with its progress, which ranks the plans when none of them wins.
+    For score, a loss is worth the share of the cards that got home. Otherwise it is worth a trifle that grows
+    with its progress, which ranks the plans when none of them wins.
     """
-    cdef double worth = 1
-    cdef int _i
+    cdef int _i, cards = setting.ranks * setting.suits
+    cdef double trifle = 0.004
     playout.salt += 1
     playout.take_backs, playout.fewest_left, playout.choices_left = 0, MAX_CARDS, choices
+    playout.most_home, playout.home, playout.share = 0, 0, 1
     if play_out(setting, playout, 0):
-        for _i in range(playout.take_backs):
-            worth *= 0.92
-        return worth
+        note_home(playout, cards)
+        return playout.home / cards if playout.style.for_score else playout.share
+    if playout.style.for_score:
+        return playout.home / cards
     for _i in range(playout.fewest_left):
-        worth *= 0.8
-    return 0.004 * worth
+        trifle *= 0.8
+    return trifle

@@ -24,8 +24,10 @@ cdef enum:
     KINDS = 42
 
     # Two for each head, three for each foundation, a talon card onto each pile in each suit, and a look.
-    MAX_STEPS = 2 * MAX_PILES + 3 * MAX_SUITS + MAX_PILES * MAX_SUITS + 1
+    # One more is written and not counted.
+    MAX_STEPS = 2 * MAX_PILES + 3 * MAX_SUITS + MAX_PILES * MAX_SUITS + 2
     KEY_WORDS = 7
+    USUAL_TALON = 32
 
 
 cdef enum Action:
@@ -49,6 +51,7 @@ cdef struct Setting:
     # What no move changes.
     int piles, ranks, suits, draw
     bint worry_back, deck_in_hand
+    uint64_t stride  # The first 64 places in the talon: those that a whole pass puts on top.
     uint8_t rank[CARD_CODES]  # From 0 for an ace.
     uint8_t suit[CARD_CODES]
     uint8_t kind[CARD_CODES]
@@ -66,9 +69,11 @@ cdef struct Sketch:
     uint8_t buried[MAX_PILES]  # Face-down cards.
     uint8_t face_down  # Their total.
     uint8_t talon_size, waste, recycles
-    uint8_t padding[4]
+    uint8_t undrawn  # In a playout, the talon's cards that are still UNSEEN.
+    uint8_t padding[3]
     uint8_t unseen_down  # The face-down cards that are UNSEEN.
     uint8_t bare[KINDS]
+    uint8_t hidden_children[KINDS]  # The cards, face down or unseen, that could lie on each kind.
     uint8_t talon[MAX_CARDS]  # The waste from its bottom, then the stock in the order it is drawn.
 
 
@@ -84,6 +89,13 @@ cdef inline uint64_t sketch_key(const Sketch* sketch) noexcept nogil:
     return key
 
 
+cdef inline void copy_sketch(Sketch* copy, const Sketch* sketch) noexcept nogil:
+    """A compiler copies the whole of one by a slow loop, and this much by a few wide moves."""
+    memcpy(copy, sketch, sizeof(Sketch) - MAX_CARDS + USUAL_TALON)
+    if sketch.talon_size > USUAL_TALON:
+        memcpy(copy.talon, sketch.talon, MAX_CARDS)
+
+
 cdef inline bint is_loose(const Sketch* sketch, unsigned card) noexcept nogil:
     return (sketch.loose[card >> 6] >> (card & 63)) & 1
 
@@ -92,8 +104,19 @@ cdef inline void toggle_loose(Sketch* sketch, unsigned card) noexcept nogil:
     sketch.loose[card >> 6] ^= bit(card & 63)
 
 
-cdef inline bint is_next_home(const Setting* setting, const Sketch* sketch, int card) noexcept nogil:
-    return sketch.home[setting.suit[card]] == setting.rank[card]
+cdef inline int cards_short(const Setting* setting, const Sketch* sketch, int card) noexcept nogil:
+    """How many cards must go home before this one."""
+    return setting.rank[card] - sketch.home[setting.suit[card]]
+
+
+cdef inline int cards_home(const Sketch* sketch) noexcept nogil:
+    cdef uint64_t heights
+    memcpy(&heights, sketch.home, MAX_SUITS)
+    return (heights * 0x0101010101010101ULL) >> 56
+
+
+cdef inline bint goes_home(Step step) noexcept nogil:
+    return step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME)
 
 
 cdef inline bint flips(const Sketch* sketch, Step step) noexcept nogil:
@@ -131,13 +154,11 @@ cdef inline int add_talon_steps(
     const Setting* setting, const Sketch* sketch, int place, int recycles, Step* steps, int count
 ) noexcept nogil:
     cdef int card = sketch.talon[place]
-    if is_next_home(setting, sketch, card):
-        steps[count] = Step(TALON_HOME, card, place, recycles)
-        count += 1
-    if sketch.bare[setting.parent[card]]:
-        steps[count] = Step(TALON_BUILD, card, place, recycles)
-        count += 1
-    return count
+    # Writing each step before asking whether it counts spares a branch that cannot be foretold.
+    steps[count] = Step(TALON_HOME, card, place, recycles)
+    count += cards_short(setting, sketch, card) == 0
+    steps[count] = Step(TALON_BUILD, card, place, recycles)
+    return count + (sketch.bare[setting.parent[card]] > 0)
 
 
 cdef inline int list_talon_steps(
@@ -169,15 +190,14 @@ cdef inline int list_steps(const Setting* setting, const Sketch* sketch, Step* s
     find_safe_ranks(sketch.home, setting.suits, safe)
     for pile in range(setting.piles):
         card = sketch.head[pile]
-        if is_next_home(setting, sketch, card) and sketch.bare[setting.kind[card]]:
+        if cards_short(setting, sketch, card) == 0 and sketch.bare[setting.kind[card]]:
             steps[count] = Step(HEAD_HOME, card, pile, 0)
             if is_safe(setting, safe, card):
                 steps[0] = steps[count]
                 return 1
             count += 1
-        if sketch.bare[setting.parent[card]]:
-            steps[count] = Step(HEAD_BUILD, card, pile, 0)
-            count += 1
+        steps[count] = Step(HEAD_BUILD, card, pile, 0)
+        count += sketch.bare[setting.parent[card]] > 0
     for suit in range(setting.suits):
         card = suit * setting.ranks + sketch.home[suit]
         if sketch.home[suit] < setting.ranks and is_loose(sketch, card) and sketch.bare[setting.kind[card]]:
@@ -214,6 +234,7 @@ cdef inline void set_head(const Setting* setting, Sketch* sketch, int pile, int 
     if card == UNSEEN:
         return
     sketch.bare[setting.kind[card]] += 1
+    sketch.hidden_children[setting.parent[card]] -= 1
     if setting.parent[card] == SPACE and not sketch.buried[pile]:
         sketch.head[pile] = NO_HEAD
         toggle_loose(sketch, card)
@@ -258,7 +279,7 @@ cdef inline void take_step(const Setting* setting, Sketch* sketch, Step step) no
         sketch.home[setting.suit[card]] -= 1
 
     # Put it down. A covered head took its kind's count below zero, which this undoes.
-    if step.action in (HEAD_HOME, TALON_HOME, LOOSE_HOME):
+    if goes_home(step):
         sketch.home[setting.suit[card]] += 1
     else:
         toggle_loose(sketch, card)

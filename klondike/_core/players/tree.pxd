@@ -1,14 +1,16 @@
 """Depth-limited search for the line that turns up the most cards."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
-from klondike._core.players.merit cimport Frame, rate_steps
+from klondike._core.players.merit cimport Frame, Weights, rate_steps
 from klondike._core.players.sketch cimport LOOK, WORRY_BACK, Setting, flips, list_steps, sketch_key, take_step
 
 
 cdef enum:
     MEMO_SLOTS = 4096
     MAX_TREE_DEPTH = 20
+    STATES_A_SLICE = 50000  # Between two looks for Ctrl-C: some 20 ms.
 
 
 cdef struct Tree:
@@ -20,7 +22,7 @@ cdef struct Tree:
 
 cdef inline double step_gain(
     const Setting* setting, Tree* tree, Frame* frame, int i, int depth
-) noexcept nogil:
+) except -2 nogil:
     """The worth of step `i` of `frame`, with the best `depth` steps after it. Negative if it is ruled out."""
     cdef double gain = flips(&frame.sketch, frame.steps[i])
     # A player whose cards never come back cannot go in circles.
@@ -34,13 +36,16 @@ cdef inline double step_gain(
     return gain
 
 
-cdef inline double best_gain(const Setting* setting, Tree* tree, Frame* frame, int depth) noexcept nogil:
+cdef inline double best_gain(const Setting* setting, Tree* tree, Frame* frame, int depth) except -2 nogil:
     cdef uint64_t key = sketch_key(&frame.sketch) + depth
     cdef double best = 0
     cdef int i
     if tree.keys[key % MEMO_SLOTS] == key:
         return tree.gains[key % MEMO_SLOTS]
     tree.states_left -= 1
+    if tree.states_left % STATES_A_SLICE == 0:
+        with gil:
+            PyErr_CheckSignals()
     if tree.states_left < 0 or not frame.sketch.face_down:
         return 0
     for i in range(list_steps(setting, &frame.sketch, frame.steps)):
@@ -49,11 +54,13 @@ cdef inline double best_gain(const Setting* setting, Tree* tree, Frame* frame, i
     return best
 
 
-cdef inline int best_step(const Setting* setting, Tree* tree, Frame* frame, int depth) noexcept nogil:
+cdef inline int best_step(
+    const Setting* setting, const Weights* weights, Tree* tree, Frame* frame, int depth
+) except -2 nogil:
     """The index in `frame.steps` of the step to take, or -1. It uses `depth` frames."""
     cdef int i, best = -1, count = list_steps(setting, &frame.sketch, frame.steps)
     cdef double gain, most = 0
-    rate_steps(setting, frame, count)
+    rate_steps(setting, weights, frame, count)
     for i in range(count):
         gain = step_gain(setting, tree, frame, i, depth - 1 if count > 1 else 0)
         if gain > most or gain == most and best < 0:

@@ -1,0 +1,144 @@
+"""The guided start of `klondike play`: the board on a person's table, asked for pile by pile."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from klondike import Card, CardError, KlondikeError, OptionError, Position, Rules
+from klondike._cli.typed import usual_names, words_of
+from klondike._model.cards import pack, tableau_size
+from klondike._model.position import Pile, check_column, read_pile
+from klondike._model.values import counted, shown, whole_number
+from klondike._render.text import TextView
+
+Answer = TypeVar("Answer")
+
+
+class _BackError(Exception):
+    """The person wants the last question again."""
+
+
+def ask_for_board(view: TextView, shape: tuple[int, int, int], given: dict[str, Any]) -> Position:
+    """`given` are the rule keywords of the command line."""
+    print("Write cards as 7H, 10S or QD. Type back to change your last answer.")
+    answers: list[str] = []
+    while True:
+        try:
+            return _Interview(view, *shape, answers).position(given)
+        except _BackError:
+            del answers[-1:]
+
+
+class _Interview:
+    """A wrong answer gets its reason, and the same question again. `answers` are not asked for twice."""
+
+    def __init__(self, view: TextView, piles: int, ranks: int, suits: int, answers: list[str]) -> None:
+        self._answers, self._earlier = answers, iter(answers.copy())
+        self._view, self._piles, self._suits, self._pack = view, piles, suits, pack(ranks, suits)
+        self._named: set[Card] = set()
+        self._left = len(self._pack)  # The cards that have no place yet.
+
+    def position(self, given: dict[str, Any]) -> Position:
+        if not given.keys() & {"draw", "deck_in_hand"}:
+            question = "How many cards does a draw turn over, usually 1 or 3?"
+            given = given | {"draw": self._ask(question, lambda line: Rules(_number(line)).draw)}
+        rules = Rules(**given)
+        is_fresh = self._ask("Is it a fresh deal, with no move made? (y/n)", _yes_or_no)
+        return self._opening(rules) if is_fresh else self._under_way(rules)
+
+    def _opening(self, rules: Rules) -> Position:
+        numbers = range(1, self._piles + 1)
+        tops = [self._ask(f"The face-up card of column {n}?", self._one_card) for n in numbers]
+        stock = [None] * (len(self._pack) - tableau_size(self._piles))
+        tableau = [(None,) * hidden + (top,) for hidden, top in enumerate(tops)]
+        return Position(tableau, range(self._piles), stock, [], [0] * self._suits, rules=rules)
+
+    def _under_way(self, rules: Rules) -> Position:
+        first = "Column 1: the number of face-down cards, then the others, as in 2 9H 8S; or 0 if empty?"
+        numbers = range(1, self._piles + 1)
+        columns = [self._ask(f"Column {n}?" if n > 1 else first, self._column, n) for n in numbers]
+        homes = self._ask("The top card of each foundation, or Enter for none?", self._foundations)
+        waste: Pile = ()
+        if self._left and not rules.deck_in_hand:
+            drawn = self._ask(f"How many of the other {self._left} cards are in the waste?", self._waste_size)
+            if drawn:
+                question = "Its cards, as many as you know, ending with the top one?"
+                waste = self._ask(question, self._waste, drawn)
+        passes_used = 0
+        if rules.passes and rules.passes > 1:
+            question = f"Which pass through the stock is this, from 1 to {rules.passes}?"
+            passes_used = (
+                self._ask(question, lambda line: whole_number("it", _number(line), 1, rules.passes)) - 1
+            )
+        face_down = [column.count(None) for column in columns]
+        return Position(columns, face_down, [None] * self._left, waste, homes, passes_used, rules=rules)
+
+    def _ask(self, question: str, read: Callable[..., Answer], *details: int) -> Answer:
+        if (line := next(self._earlier, None)) is not None:
+            return read(line, *details)
+        while True:
+            try:
+                line = usual_names(input(f"{question} ").strip(), self._view, self._pack)
+                if line.lower() in ("q", "quit", "exit"):
+                    raise EOFError
+                if line.lower() in ("back", "undo", "u"):
+                    raise _BackError
+                answer = read(line, *details)
+                self._answers.append(line)
+                return answer
+            except KlondikeError as error:
+                print(f"No: {error}.")
+            except UnicodeDecodeError:
+                print("That is not text in this terminal's encoding.")
+
+    def _placed(self, pile: Pile) -> Pile:
+        cards = [card for card in pile if card]
+        for i, card in enumerate(cards):
+            if card not in self._pack:
+                raise CardError(f"{card} is not in this pack")
+            if card in self._named or card in cards[:i]:
+                raise CardError(f"{card} has been given already; if that was the slip, type back")
+        if len(pile) > self._left:
+            raise CardError(f"that makes {counted(len(pile), 'card')}, and only {self._left} are left")
+        self._named.update(cards)
+        self._left -= len(pile)
+        return pile
+
+    def _one_card(self, line: str) -> Card | None:
+        return self._placed((Card(line),))[0]
+
+    def _column(self, line: str, number: int) -> Pile:
+        count, *names = words_of(line) or [""]
+        hidden = whole_number(
+            "the number of face-down cards, which comes first,", _number(count), 0, self._left
+        )
+        column = (None,) * hidden + tuple(map(Card, names))
+        check_column(number, column, hidden)
+        return self._placed(column)
+
+    def _foundations(self, line: str) -> list[int]:
+        tops = list(map(Card, words_of(line)))
+        heights = {top.suit: top.rank for top in tops}
+        if len(heights) < len(tops):
+            raise CardError("give only the top card of each suit")
+        self._placed((*tops, *(card for card in self._pack if card.rank < heights.get(card.suit, 0))))
+        return [heights.get(suit, 0) for suit in range(self._suits)]
+
+    def _waste_size(self, line: str) -> int:
+        return whole_number("it", _number(line), 0, self._left)
+
+    def _waste(self, line: str, size: int) -> Pile:
+        known = read_pile("the waste", words_of(line))
+        if not 1 <= len(known) <= size:
+            raise CardError(f"give the top card at least, and {counted(size, 'card')} at most")
+        return self._placed((None,) * (size - len(known)) + known)
+
+
+def _number(word: str) -> Any:
+    """Other text is left for `whole_number` to refuse."""
+    return int(word) if word.isascii() and word.isdigit() and len(word) < 9 else word
+
+
+def _yes_or_no(line: str) -> bool:
+    if line.lower() not in ("y", "yes", "n", "no"):
+        raise OptionError(f"type y or n, not {shown(line)}")
+    return line.lower().startswith("y")

@@ -1,0 +1,33 @@
+"""Short wins with every card known. The last few are kept, so that a player who follows one never waits."""
+
+from itertools import accumulate
+
+from klondike._model.mechanics import after
+from klondike._model.moves import Move
+from klondike._model.position import Position
+from klondike._players.clock import Clock
+
+_STATES = 1_000_000  # Enough to prove most wins shortest, in a third of a second.
+_MOST_KEPT = 8
+
+# Each win, with the index of its move from each position and rules. Replaced whole, so threads may share it.
+_kept: tuple[tuple[tuple[Move, ...], dict[object, int]], ...] = ()
+
+
+def short_win(position: Position, clock: Clock, most_states: int) -> tuple[bool | None, tuple[Move, ...]]:
+    """Whether there is a win, as far as `most_states` tell, and the shortest that was found."""
+    global _kept
+    if clock.is_up():
+        return None, ()
+    for moves, places in _kept:
+        if (index := places.get((position, position.rules))) is not None:
+            return True, moves[index:]
+    result = clock.solve(position, "minimal", _STATES)
+    if result.winnable is None:
+        result = clock.solve(position, "any", most_states)
+    if not result.winnable:
+        return result.winnable, ()
+    if not clock.is_up():
+        way = enumerate(accumulate(result.moves, after, initial=position))
+        _kept = ((result.moves, {(each, each.rules): i for i, each in way}), *_kept[: _MOST_KEPT - 1])
+    return True, result.moves
