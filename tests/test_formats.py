@@ -123,6 +123,7 @@ OTHER_SPELLINGS = [
     f"Deck: {CARDS}",
     f"Deck:\n{CARDS}",
     f"Deck 1\n{BOARD}",
+    f"Board;3:\n{numbered_diagram(DEAL.position)}",
     "PySol 24",
     "Game: 24 (PySolFC)",
     json.dumps({"game": 24, "family": "pysol"}),

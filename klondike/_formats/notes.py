@@ -39,7 +39,7 @@ def starts_record(line: Line) -> bool:
 def _heads_board(line: Line | None) -> bool:
     if line is None or json_forms.starts_json(line):
         return line is not None and line.text.strip() in ("{", '{"tableau piles": [')
-    is_list = decks.starts_cards(line) and len(line.words) > 32
+    is_list = decks.starts_cards(line) and len(line.words) > 32 and not boards.starts_printed(line)
     return not is_list and not numbered.starts_numbered(line) and boards.starts_board(line)
 
 

@@ -221,6 +221,8 @@ def piles_in(line: Line) -> tuple[Written, ...]:
     if len(parts) > 1:
         parts = [part.rstrip("|/. ") for part in parts]
     piles = [_labelled(line, part) for part in parts]
-    # In "Draw pile:" and "Column 1:", what looked like an inner label was the end of the first.
+    # In "Draw pile:" and "Board, 3:", what looked like a second label ends the first, or a title.
     whole = _labelled(line, text)
-    return (whole,) if len(parts) == 2 and len(whole.label) > len(parts[0]) + 1 else tuple(piles)
+    is_title = not piles[0].kind and not piles[-1].text
+    is_one = len(parts) == 2 and (len(whole.label) > len(parts[0]) + 1 or is_title)
+    return (whole,) if is_one else tuple(piles)
