@@ -1,9 +1,11 @@
 """Reasons for losses: their sets, their sentences, and the checker."""
 
+import io
 import json
 import pickle
 import random
 import re
+import sys
 from dataclasses import replace
 from threading import Event
 from xml.etree import ElementTree
@@ -11,7 +13,8 @@ from xml.etree import ElementTree
 import pytest
 from cases import lopsided_case, random_cases, unpruned
 
-from klondike import CardError, Deal, Game, OptionError, Position, Rules, explain, solve
+from klondike import CardError, Deal, Game, OptionError, Position, Rules, explain, parse, read_deals, solve
+from klondike._cli import losses, main
 from klondike._model import refutation
 from klondike._model.cards import pack
 from klondike._model.refutation import EasierGame, refutes
@@ -140,3 +143,59 @@ def test_marked_cards():
             view(marked=["9Z"])
         with pytest.raises(OptionError, match="marked must be a list"):
             view(marked="9C")
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    def command(*words, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        return main(list(words)), *capsys.readouterr()
+
+    return command
+
+
+def test_solve_gives_the_reason(command):
+    deck, reason = THREE_CARDS.deck_string(), explain(THREE_CARDS)
+    assert command("solve", deck)[1].endswith("\n\n# " + reason.text.replace("\n", "\n# ") + "\n")
+    assert "reason" not in json.loads(command("solve", deck, "--format", "json")[1])
+    assert (
+        json.loads(command("solve", deck, "--explain", "--format", "json")[1])["reason"] == reason.to_dict()
+    )
+    remarks = command("solve", deck, "--explain", "--format", "pysol")[1]
+    assert "\n# 9C and 9S have no red ten" in remarks and parse(remarks) == THREE_CARDS
+    won = command("solve", LOST_AT_DRAW_3.deck_string(), "--explain", "--format", "json", "--mode", "any")
+    assert json.loads(won[1])["reason"] is None
+
+
+@pytest.mark.parametrize("form", ["text", "pysol"])
+def test_output_with_reasons_reads_back_as_it_does_without(command, form, monkeypatch):
+    decks = "\n".join(deal.deck_string() for deal in (LOST_AT_DRAW_3, TWO_WAYS, LOST_AT_DRAW_3, ONE_CARD))
+
+    def read_back():
+        printed = command("solve", "--draw", "3", "--explain", "--format", form, stdin=decks)[1]
+        return [(deal, deal.rules) for deal in read_deals(io.StringIO(printed))]
+
+    explained = read_back()
+    monkeypatch.setattr(losses, "explain", lambda *_, **__: None)
+    assert len(explained) == 4 and explained == read_back()
+
+
+def test_verify_checks_losses(command):
+    def verify(record, *words):
+        status, out, err = command("verify", *words, stdin=json.dumps(record))
+        return status, out + err
+
+    lost = solve(THREE_CARDS).to_dict()
+    reason = explain(THREE_CARDS).to_dict()
+    status, said = verify(lost | {"reason": reason})
+    assert status == 0 and "a set of 3 cards, holds without the solver" in said
+    for false in (None, reason | {"cards": ["9C", "9S"]}, {"cards": [[], 3, "ZZ"]}, {"cards": "8H"}, "8H"):
+        status, said = verify(lost | {"reason": false})
+        assert status == 0 and "a new search proves it lost" in said
+
+    at_draw_3 = solve(LOST_AT_DRAW_3, draw=3).to_dict()
+    assert (verify(at_draw_3)[0], verify(at_draw_3, "--max-states", "1")[0]) == (0, 3)
+    forged = at_draw_3 | {"rules": Rules().to_dict(), "moves": ""}
+    for record in (forged, forged | {"reason": reason}, {"deck": forged["deck"], "winnable": False}):
+        status, said = verify(record)
+        assert status == 2 and "claims a loss, but a new search finds a win" in said

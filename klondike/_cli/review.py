@@ -18,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_workers_option(parser)
     verify.add_arguments(parser)
-    options.add_limit_options(parser, threads=False)
 
 
 def played_game(entry: Entry, moves: str | None) -> Game:

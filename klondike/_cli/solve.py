@@ -12,7 +12,7 @@ from threading import Event
 from typing import Any
 
 from klondike import Deal, OptionError, Result, solve
-from klondike._cli import options
+from klondike._cli import losses, options
 from klondike._cli.inputs import Entry, add_input_options
 from klondike._cli.report import FORMATS
 from klondike._cli.worklist import Worklist, add_workers_option
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=FORMATS, default="text", help="how to print results (default text)"
     )
     parser.add_argument("--html", metavar="FILE", help="also write a replay of one deal, as a web page")
+    losses.add_explain_option(parser)
     add_workers_option(parser)
     add_input_options(parser)
     options.add_limit_options(parser)
@@ -82,13 +83,15 @@ def run(args: argparse.Namespace) -> int:
     if args.html is not None:
         page = Output(as_path("--html", args.html), "a web page that replays a game", _is_replay)
 
-    def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> Result:
+    def answer(entry: Entry, cancel: Event, memory_limit: int | None) -> losses.Explained:
         keywords: dict[str, Any] = limits | {"memory_limit": memory_limit}
         with _live_progress(entry.label) if inputs.workers == 1 else nullcontext() as progress:
-            return solve(entry.start, mode=args.mode, progress=progress, cancel=cancel, **keywords)
+            result = solve(entry.start, mode=args.mode, progress=progress, cancel=cancel, **keywords)
+        return losses.Explained(result, losses.find_reason(args, result, keywords, cancel))
 
-    def show(entry: Entry, result: Result) -> bool:
-        print(FORMATS[args.format](entry, result), flush=True)
+    def show(entry: Entry, found: losses.Explained) -> bool:
+        result, reason = found
+        print(losses.with_reason(args, FORMATS[args.format](entry, result), reason), flush=True)
         if page is not None:
             from klondike import replay_html
 

@@ -6,6 +6,7 @@ import sys
 from typing import IO, Any
 
 from klondike import FormatError, Game, KlondikeError, MoveError, OptionError
+from klondike._cli import losses, options
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
 from klondike._formats.lines import MAX_RECORD, TOO_LONG, file_text, split_lines
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the moves, a file of them, or - for standard input; by default, those that come with the deal",
     )
     parser.add_argument("--moves", help="the same, as an option")
+    options.add_limit_options(parser, threads=False)  # For the search that checks a loss.
 
 
 def _moves_text(args: argparse.Namespace) -> str | None:
@@ -83,7 +85,7 @@ def _played(entry: Entry, line: str, claims: dict[str, Any]) -> tuple[Game, str]
     return outcomes[0]
 
 
-def _replay(entry: Entry, moves: str | None) -> tuple[str, bool]:
+def _replay(entry: Entry, moves: str | None, limits: dict[str, Any]) -> tuple[str, bool]:
     """What the line achieves, and whether that is all that was claimed for it."""
     claims = entry.record.json if moves is None and isinstance(entry.record.json, dict) else {}
     line = claims.get("moves", moves)
@@ -93,6 +95,8 @@ def _replay(entry: Entry, moves: str | None) -> tuple[str, bool]:
             raise OptionError("a saved game is verified as it stands, with no other rules and no --after")
     elif isinstance(line, str):
         game, assumed = _played(entry, line, claims)
+    elif losses.claims_loss(claims):
+        return losses.check_loss(entry, claims, limits)
     else:
         raise MoveError("there are no moves to verify; give them after the deal")
     length = counted_length = line_length(game.history)
@@ -101,6 +105,8 @@ def _replay(entry: Entry, moves: str | None) -> tuple[str, bool]:
     if claims.get("length") is not None and (not game.is_won or claims["length"] != counted_length):
         found = f"win in {counted_length}" if game.is_won else "do not win"
         raise MoveError(f"the result claims a win in {shown(claims['length'])}, but its moves {found}")
+    if losses.claims_loss(claims):
+        return losses.check_loss(entry, claims, limits)
     if game.is_won:
         return f"The line is legal and wins in {counted(length, 'move')}.{assumed}", True
     position = game.position
@@ -115,7 +121,7 @@ def run(args: argparse.Namespace) -> int:
     status = ANSWERED
     for entry in inputs:
         try:
-            verdict, as_claimed = _replay(entry, moves)
+            verdict, as_claimed = _replay(entry, moves, options.limit_keywords(args))
         except KlondikeError as error:
             inputs.refuse(entry.record, error)
             continue
