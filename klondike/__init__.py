@@ -37,9 +37,12 @@ if TYPE_CHECKING:
     from klondike._serve.replay import replay_html
     from klondike._serve.widget import game_widget
     from klondike._solve.certificate import Reason, explain
+    from klondike._solve.score import Score, best_score
 
 # Names whose modules are imported on first use, to keep `import klondike` quick.
 _LAZY = {
+    "Score": "klondike._solve.score",
+    "best_score": "klondike._solve.score",
     "Reason": "klondike._solve.certificate",
     "explain": "klondike._solve.certificate",
     "game_widget": "klondike._serve.widget",
@@ -99,10 +102,12 @@ __all__ = [
     "Results",
     "Review",
     "Rules",
+    "Score",
     "Status",
     "TreePlayer",
     "UnknownCardError",
     "WinnableDeal",
+    "best_score",
     "explain",
     "game_widget",
     "grade",

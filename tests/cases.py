@@ -4,9 +4,9 @@ import random
 from typing import NamedTuple
 
 from klondike import Deal, Game, Position, Rules
-from klondike._core import TunedSearch, tuned_engine
+from klondike._core import TunedSearch, engine_for, tuned_engine
 from klondike._core.general import face as general
-from klondike._core.shared.constants import MODES, STATUS_NAMES
+from klondike._core.shared.constants import MODE_SCORE, MODE_SUIT_SCORE, MODES, STATUS_NAMES
 from klondike._model.cards import MAX_PILES, MAX_RANKS, MAX_SUITS, pack, tableau_size
 from klondike._model.moves import line_length
 from klondike._solve.encoding import encode_deal, encode_position
@@ -39,6 +39,17 @@ METHODS = {
     "general windows": Method(general.Search, "any", off("head_start", "ladder", engine=general)),
     "general ladder": Method(general.Search, "any", off("head_start", "windows", engine=general)),
 }
+
+
+SCORE_METHODS = {
+    "score": Method(TunedSearch, "score", 0),
+    "score by the climb": Method(TunedSearch, "score", off("relaxations", "strict_sets", "probes")),
+    "score by the ladder": Method(TunedSearch, "score", off("size_thresholds", "strict_sets")),
+    "score by strict sets": Method(TunedSearch, "score", off("size_thresholds", "dead_ends")),
+    "general score": Method(general.Search, "score", 0),
+    "general score after a loss": Method(general.Search, "score", off("head_start", engine=general)),
+}
+ALL_MODES = {**MODES, "score": MODE_SCORE, **{f"suit {suit}": MODE_SUIT_SCORE + suit for suit in range(4)}}
 
 
 class Case(NamedTuple):
@@ -121,7 +132,7 @@ def lopsided_case(seed):
 
 def run(search, case, mode="minimal", *, off=0, max_states=0, memory_limit=0, threads=1):
     """Run either engine's `Search` to its end."""
-    search.begin(case.encoded(), MODES[mode], max_states, memory_limit, threads, off)
+    search.begin(case.encoded(), ALL_MODES[mode], max_states, memory_limit, threads, off)
     while not search.advance(0.05):
         pass
     return answer_of(search)
@@ -158,6 +169,40 @@ def check_answer(case, mode, answer, shortest, replay=True):
         assert (answer.status, answer.length, answer.lower_bound) == ("minimal", shortest, shortest), context
     else:
         assert answer.status == "solved" and answer.lower_bound <= shortest <= answer.length, context
+
+
+class Best(NamedTuple):
+    home: int
+    length: int
+
+
+def replayed_score(case, line):
+    moves, end = replay_line(case.start, case.rules, line)
+    return Best(sum(end.foundations), line_length(moves))
+
+
+def unpruned_score(case, max_states=0):
+    """The most cards home and the fewest moves to them, as that search goes in order of cost."""
+    answer = run(general.Search(), case, off=-1, max_states=max_states)
+    return None if answer.stop else replayed_score(case, answer.line)
+
+
+def check_score(case, answer, home, replay=True):
+    """A score has the cards home for its `length`, and their upper bound for its `lower_bound`."""
+    assert (answer.length, answer.lower_bound) == (home, home), (case, answer, home)
+    assert not replay or replayed_score(case, answer.line).home == home, (case, answer, home)
+
+
+def fewest_moves(case, home, off=0):
+    """To the best score, from the search that aims for it. Shapes that the tuned engine serves get caps."""
+    start, search = case.start, general.GoalSearch()
+    caps = [start.ranks] * start.suits
+    if engine_for(start.piles, start.ranks, start.suits) is TunedSearch:
+        caps = [run(TunedSearch(), case, f"suit {suit}").length for suit in range(start.suits)]
+    search.aim(case.encoded(), home, bytes(caps), 10_000, 0, 0, off)
+    while not search.advance(0.05):
+        pass
+    return answer_of(search)
 
 
 def _trap(cards, piles, draw, passes, length):

@@ -24,7 +24,10 @@ class Search(Protocol):
         """Change the byte budget between two slices."""
 
     def best(self) -> tuple[int, int, int, int, int, bytes]:
-        """The best so far: status, length (-1 without a win), lower bound, stop, states stored, line."""
+        """The best so far: status, length (-1 without a win), lower bound, stop, states stored, line.
+
+        For a score, the second and third are the cards home and their upper bound.
+        """
 
     def refuting_cards(self) -> list[int]:
         """After "impossible", the codes of a few strict cards whose easier game is lost; or none.
@@ -53,4 +56,16 @@ class Search(Protocol):
         Row i of `answers` receives the five numbers of `best`, in 64 bits each, and `lines`, if given, grows
         by the line. A row that is under way when the time is up goes on in the next call,
         if that starts from it; `release` abandons it.
+        """
+
+
+class GoalSearch(Search, Protocol):
+    """The general engine, as a search for the fewest moves to the best score."""
+
+    def aim(
+        self, start: bytes, cards: int, caps: bytes, length: int, max_states: int, memory_limit: int, off: int
+    ) -> None:
+        """In place of `begin`. Some line gets `cards` home in `length` moves, and none gets more.
+
+        No line takes a suit past its cap. `best` gives a line only once it has a shorter one.
         """

@@ -3,6 +3,7 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from klondike._core.general.bound cimport Bounds
+from klondike._core.general.goal cimport Goal
 from klondike._core.general.key cimport IN_TALON, Key, Layout, move_in_key, place_of
 from klondike._core.general.line cimport Line, begin_line, spell_move
 from klondike._core.general.steps cimport Step, Steps, list_steps
@@ -33,6 +34,10 @@ cdef struct Engine:
     Line line
 
     int mode, off
+    bint scoring  # The answer is `most_home` and `upper_bound`.
+    int upper_bound
+    bint aiming  # To reach `goal` counts as a win.
+    Goal goal
     Stage stage
     Layout layout
     Verdict verdict

@@ -16,7 +16,7 @@ from klondike._core.general.verdict.trial cimport Trial
 from klondike._core.general.verdict.variant cimport Variant, card_for, has
 from klondike._core.general.verdict.verdict cimport WINDOWS, real_game
 from klondike._core.shared.board cimport MAX_MOVES, Board, Move, apply_move, legal_moves, load_board
-from klondike._core.shared.contract cimport IMPOSSIBLE, Answer
+from klondike._core.shared.contract cimport IMPOSSIBLE, Answer, score_answer
 from klondike._core.shared.memory cimport Budget, free_buffer
 from klondike._core.shared.platform cimport now
 
@@ -45,6 +45,9 @@ cdef inline Budget* budget_of(Engine* engine) noexcept nogil:
 
 cdef inline Answer answer_of(const Engine* engine) noexcept nogil:
     cdef const Account* account = &engine.account
+    cdef int pack = engine.layout.start.ranks * engine.layout.start.suits
+    if engine.scoring:
+        return score_answer(engine.most_home, engine.upper_bound, pack, account.stop, account.states)
     return Answer(engine.status, engine.length, engine.lower_bound, account.stop, account.states)
 
 
@@ -80,6 +83,8 @@ cdef inline void free_engine(Engine* engine) noexcept nogil:
 include "../shared/face.pxi"
 
 include "strict.pxi"
+
+include "score.pxi"
 
 SWITCHES = switches_by_name()
 

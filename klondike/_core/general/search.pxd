@@ -1,12 +1,13 @@
 """The general engine's stages: the verdict, then two searches that count moves and share one loop."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from klondike._core.general.bound cimport cards_to_free, make_bounds, moves_needed
 from klondike._core.general.engine cimport (
     ENDED, SHORTER_WIN, SHORTEST_WIN, VERDICT, Engine, Stage, apply_step, forget_states, step_cost,
     step_in_key, trace,
 )
+from klondike._core.general.goal cimport make_goal, moves_to_goal
 from klondike._core.general.key cimport Key, check_board, make_layout, unpack_key
 from klondike._core.general.line cimport begin_line
 from klondike._core.general.steps cimport Steps, list_steps
@@ -15,11 +16,14 @@ from klondike._core.general.store cimport (
 )
 from klondike._core.general.switches cimport OFF_BOUND, OFF_PARTIAL_RUNS, OFF_STAGES, OFF_STEPS
 from klondike._core.general.verdict.spell cimport spell_trial
-from klondike._core.general.verdict.trial cimport LOST, WON
-from klondike._core.general.verdict.verdict cimport advance_verdict, begin_verdict
+from klondike._core.general.verdict.trial cimport LOST, WON, Trial
+from klondike._core.general.verdict.verdict cimport (
+    PLAIN, Verdict, advance_verdict, begin_verdict, resume_plain,
+)
 from klondike._core.shared.board cimport Board, board_is_won, cards_home
 from klondike._core.shared.contract cimport (
-    IMPOSSIBLE, MINIMAL, MODE_ANY, MODE_FAST, NOT_STOPPED, SOLVED, STOP_ALLOCATION, UNKNOWN,
+    IMPOSSIBLE, MINIMAL, MODE_ANY, MODE_FAST, MODE_MINIMAL, MODE_SCORE, NOT_STOPPED, SOLVED, STOP_ALLOCATION,
+    UNKNOWN,
 )
 from klondike._core.shared.platform cimport check
 
@@ -29,15 +33,25 @@ cdef enum:
     KEPT_CHUNKS = 16  # About 150 KB a store, so that a run of easy deals allocates nothing.
 
 
+cdef inline bint is_win(const Engine* engine, const Board* board) noexcept nogil:
+    return cards_home(board) == engine.goal.cards if engine.aiming else board_is_won(board)
+
+
+cdef inline int moves_to_win(const Engine* engine, const Board* board) noexcept nogil:
+    if engine.off & OFF_BOUND:
+        return 0
+    if engine.aiming:
+        return moves_to_goal(&engine.goal, &engine.layout, board)
+    return moves_needed(&engine.bounds, &engine.layout, board)
+
+
 cdef inline void offer(
     Engine* engine, const Board* board, const Key* key, uint32_t hash, uint32_t parent, uint32_t cost
 ) noexcept nogil:
     """Store a new state, unless it cannot beat the best win."""
     cdef int layer = 0
-    cdef uint32_t score = cost
-    if not engine.off & OFF_BOUND:
-        score += moves_needed(&engine.bounds, &engine.layout, board)
-    check(score == cost or not board_is_won(board), "a won game needs no more moves")
+    cdef uint32_t score = cost + moves_to_win(engine, board)
+    check(score == cost or not is_win(engine, board), "a won game needs no more moves")
     if 0 <= engine.length <= score:
         return
     if engine.stage == SHORTER_WIN:
@@ -59,6 +73,7 @@ cdef inline void begin_stage(Engine* engine, Stage stage) noexcept nogil:
 cdef inline void end_stage(Engine* engine) noexcept nogil:
     if engine.length < 0:
         engine.status, engine.lower_bound, engine.stage = IMPOSSIBLE, 0, ENDED
+        engine.upper_bound = engine.most_home
     elif engine.stage == SHORTEST_WIN or (engine.mode != MODE_ANY and engine.length == engine.lower_bound):
         engine.status, engine.lower_bound, engine.stage = MINIMAL, engine.length, ENDED
     elif engine.stage == VERDICT and engine.mode != MODE_ANY:
@@ -75,8 +90,9 @@ cdef inline void record_win(Engine* engine) noexcept nogil:
     if engine.line.budget.failure:
         engine.account.stop = STOP_ALLOCATION
         return
-    check(board_is_won(&engine.line.board), "a line that is called a win wins")
+    check(is_win(engine, &engine.line.board), "a line that is called a win wins")
     engine.status, engine.length = SOLVED, engine.line.length
+    engine.most_home = cards_home(&engine.line.board)
     if engine.stage != SHORTER_WIN:
         end_stage(engine)
 
@@ -92,7 +108,7 @@ cdef inline void expand(Engine* engine, uint32_t index) noexcept nogil:
     read_key(store, node_at(store, index), &key)
     unpack_key(&engine.layout, &key, &board)
     check_board(&board)
-    if board_is_won(&board):
+    if is_win(engine, &board):
         trace(engine, index)
         record_win(engine)
         return
@@ -125,8 +141,22 @@ cdef inline void visit_next(Engine* engine) noexcept nogil:
         expand(engine, index)
 
 
-cdef inline void seek_verdict(Engine* engine) noexcept nogil:
-    advance_verdict(&engine.verdict)
+cdef inline void note_score(Engine* engine) noexcept nogil:
+    """Only the plain trial can prove a score. Another's loss says no more than that some card stays out."""
+    cdef Verdict* verdict = &engine.verdict
+    cdef Trial* plain = &verdict.trials[<int>PLAIN]
+    if plain.outcome == WON:
+        verdict.outcome, verdict.decider = WON, plain
+        return
+    engine.most_home = max(engine.most_home, plain.most_home)
+    if verdict.outcome == LOST and verdict.decider != plain:
+        engine.upper_bound -= 1
+        resume_plain(verdict)
+
+
+cdef inline void heed_verdict(Engine* engine) noexcept nogil:
+    if engine.scoring:
+        note_score(engine)
     if engine.verdict.outcome == WON:
         spell_trial(&engine.line, engine.verdict.decider)
         record_win(engine)
@@ -134,7 +164,7 @@ cdef inline void seek_verdict(Engine* engine) noexcept nogil:
         end_stage(engine)
 
 
-cdef inline void begin_search(
+cdef inline void reset_engine(
     Engine* engine, const Board* start, int mode, int64_t max_states, int64_t memory_limit, int off
 ) noexcept nogil:
     """A limit of 0 is none."""
@@ -142,17 +172,42 @@ cdef inline void begin_search(
     forget_states(engine, 0 if 0 < memory_limit < 4 * account.budget.used else KEPT_CHUNKS)
     account.budget.limit, account.max_states = memory_limit, max_states
     account.states, account.stop = 0, NOT_STOPPED
-    engine.mode, engine.off, engine.status, engine.length = mode, off, UNKNOWN, -1
+    engine.scoring, engine.aiming, engine.upper_bound = mode == MODE_SCORE, False, start.ranks * start.suits
+    engine.mode = MODE_ANY if engine.scoring else mode
+    engine.off, engine.status, engine.length = off, UNKNOWN, -1
     engine.most_home, engine.verdict.decider = cards_home(start), NULL
     make_layout(&engine.layout, start, &engine.start_key)
     make_bounds(&engine.bounds, &engine.layout)
     begin_line(&engine.line, start)
-    engine.lower_bound = 0 if off & OFF_BOUND else moves_needed(&engine.bounds, &engine.layout, start)
+
+
+cdef inline void begin_search(
+    Engine* engine, const Board* start, int mode, int64_t max_states, int64_t memory_limit, int off
+) noexcept nogil:
+    reset_engine(engine, start, mode, max_states, memory_limit, off)
+    engine.lower_bound = moves_to_win(engine, start)
     if off & (OFF_STAGES | OFF_STEPS):
         begin_stage(engine, SHORTEST_WIN)
     else:
         engine.stage = VERDICT
-        begin_verdict(&engine.verdict, &engine.layout, account, off)
+        begin_verdict(&engine.verdict, &engine.layout, &engine.account, off, engine.scoring)
+        heed_verdict(engine)
+
+
+cdef inline void begin_goal_search(
+    Engine* engine, const Board* start, int cards, const uint8_t* caps, int64_t length, int64_t max_states,
+    int64_t memory_limit, int off,
+) noexcept nogil:
+    """Seek a line of fewer than `length` moves that gets `cards` home, which must be the most that any does.
+
+    Only then are safe cards still safe. To send one home never leaves fewer there, so each best line sends it
+    home some time, along with every card that could lie on it; and to do so now costs no move more.
+    """
+    reset_engine(engine, start, MODE_MINIMAL, max_states, memory_limit, off)
+    make_goal(&engine.goal, &engine.layout, cards, caps)
+    engine.aiming, engine.status, engine.length = True, SOLVED, length
+    engine.lower_bound = moves_to_win(engine, start)
+    begin_stage(engine, SHORTEST_WIN if off & (OFF_STAGES | OFF_STEPS) else SHORTER_WIN)
 
 
 cdef inline bint run_search(Engine* engine, int64_t nodes) noexcept nogil:
@@ -163,7 +218,8 @@ cdef inline bint run_search(Engine* engine, int64_t nodes) noexcept nogil:
         if engine.account.stop != NOT_STOPPED:
             engine.stage = ENDED  # A state was dropped, so nothing more can be proved.
         elif engine.stage == VERDICT:
-            seek_verdict(engine)
+            advance_verdict(&engine.verdict)
+            heed_verdict(engine)
         elif engine.store.waiting == 0 or (engine.stage == SHORTER_WIN and engine.store.node_count > beam):
             end_stage(engine)
         else:

@@ -6,6 +6,8 @@ from klondike._core.shared.platform cimport has_hardware_bits
 HAS_HARDWARE_BITS = has_hardware_bits()
 
 MODES = {"minimal": contract.MODE_MINIMAL, "fast": contract.MODE_FAST, "any": contract.MODE_ANY}
+MODE_SCORE = contract.MODE_SCORE
+MODE_SUIT_SCORE = contract.MODE_SUIT_SCORE
 STATUS_NAMES = {
     contract.UNKNOWN: "unknown",
     contract.IMPOSSIBLE: "impossible",

@@ -4,104 +4,125 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from klondike._core.shared.board cimport Board, Move
-from klondike._core.shared.contract cimport IMPOSSIBLE, SOLVED, Answer
+from klondike._core.shared.contract cimport (
+    IMPOSSIBLE, MODE_SCORE, MODE_SUIT_SCORE, SOLVED, Answer, score_answer,
+)
 from klondike._core.shared.memory cimport Budget, free_buffer
 from klondike._core.shared.platform cimport bit, popcount
-from klondike._core.tuned.cardsets cimport CARD_SLOTS
+from klondike._core.tuned.cardsets cimport CARDS, CARD_SLOTS, suit_cards
 from klondike._core.tuned.layout cimport Layout, code_of_bit
-from klondike._core.tuned.line cimport Line, Outline, write_line
+from klondike._core.tuned.line cimport Line, write_line
 from klondike._core.tuned.pipeline cimport Pipeline, begin_search, end_search, free_pipeline, run_search
-from klondike._core.tuned.switches cimport DEAD_ENDS, PROBES, switches_by_name
+from klondike._core.tuned.score.climb cimport Climb, begin_climb, free_climb, keep_line
+from klondike._core.tuned.score.scorer cimport Scorer, begin_scorer, release_scorer, run_scorer
+from klondike._core.tuned.switches cimport switches_by_name
 from klondike._core.tuned.verdict.sieve cimport fewest_strict
-from klondike._core.tuned.verdict.variant cimport real_game
-from klondike._core.tuned.verdict.winnable cimport (
-    GOING, Dive, begin_dive, frames_of, free_dive, outline_dive, run_dive,
-)
+from klondike._core.tuned.verdict.winnable cimport GOING, WON, Dive, free_dive, has_won_game, run_dive
 
 
 cdef enum:
-    WANDERING_STATES = 400
+    GLANCE = 200  # The states that are spent on the line of a result without a win.
+
+
+cdef struct Engine:
+    bint scoring
+    Pipeline pipeline
+    Scorer scorer
 
 
 cdef bytes bytes_of(const Line* line):
     return line.moves.data[:line.count * sizeof(Move)] if line.count else b""
 
 
-cdef bytes wander(const Layout* layout):
-    """For a result without a win: the line, from a short search, that sends most cards home."""
-    cdef Budget budget = Budget(0, 0, 0)
-    cdef Dive dive
-    cdef Outline outline
+cdef bytes line_of_climb(Climb* climb):
     cdef Line line
-    cdef int home, most = 0
-    cdef Layout hopeful = layout[0]
-    hopeful.off |= DEAD_ENDS | PROBES  # Cards go home in a lost game too.
-    memset(&dive, 0, sizeof(dive))
-    memset(&outline, 0, sizeof(outline))
     memset(&line, 0, sizeof(line))
-    begin_dive(&dive, &budget, real_game(&hopeful), NULL)
-    while run_dive(&dive, 1) == GOING and dive.states < WANDERING_STATES and not budget.failure:
-        home = popcount(frames_of(&dive)[dive.depth - 1].spot.home)
-        if home > most:
-            most = home
-            outline_dive(&dive, &outline)
     try:
-        if most:
-            write_line(&outline, &line)
-        return b"" if budget.failure else bytes_of(&line)
+        write_line(&climb.outline, &line)
+        if climb.outline_budget.failure:
+            raise MemoryError
+        return bytes_of(&line)
     finally:
-        free_dive(&dive, &budget)
-        free_buffer(&budget, &outline.moves)
-        free_buffer(&budget, &line.moves)
+        free_buffer(&climb.outline_budget, &line.moves)
 
 
-ctypedef Pipeline Engine
+cdef bytes line_at_a_glance(const Layout* layout):
+    cdef Budget budget = Budget(0, 0, 0)
+    cdef Climb climb
+    memset(&climb, 0, sizeof(climb))
+    begin_climb(&climb, layout, &budget, layout.pack)
+    while climb.dive.outcome == GOING and climb.dive.states < GLANCE and not budget.failure:
+        # A win would contradict a search that a limit has left unknown.
+        if run_dive(&climb.dive, GLANCE - climb.dive.states) == WON and not has_won_game(&climb.dive):
+            keep_line(&climb, &climb.dive)
+    try:
+        return line_of_climb(&climb)
+    finally:
+        free_climb(&climb, &budget)
 
 
 cdef inline void begin_engine(
     Engine* engine, const Board* board, int mode, int64_t max_states, int64_t memory_limit, int threads,
     unsigned off,
 ) noexcept nogil:
-    engine.layout.board = board[0]
-    begin_search(engine, mode, max_states, memory_limit, threads, off)
+    cdef uint64_t counted = suit_cards(mode - MODE_SUIT_SCORE) if mode >= MODE_SUIT_SCORE else CARDS
+    engine.scoring = mode >= MODE_SCORE
+    if engine.scoring:
+        engine.scorer.layout.board = board[0]
+        begin_scorer(&engine.scorer, counted, max_states, memory_limit, off)
+    else:
+        engine.pipeline.layout.board = board[0]
+        begin_search(&engine.pipeline, mode, max_states, memory_limit, threads, off)
 
 
 cdef inline Budget* budget_of(Engine* engine) noexcept nogil:
-    return &engine.budget
+    return &engine.scorer.budget if engine.scoring else &engine.pipeline.budget
 
 
 cdef inline Answer answer_of(const Engine* engine) noexcept nogil:
-    cdef int length = engine.line.length if engine.status >= SOLVED else -1
-    return Answer(engine.status, length, engine.lower_bound, engine.stop, engine.states)
+    cdef const Scorer* scorer = &engine.scorer
+    cdef const Pipeline* pipeline = &engine.pipeline
+    if engine.scoring:
+        return score_answer(
+            scorer.climb.most, scorer.upper_bound, popcount(scorer.layout.pack), scorer.stop, scorer.states
+        )
+    cdef int length = pipeline.line.length if pipeline.status >= SOLVED else -1
+    return Answer(pipeline.status, length, pipeline.lower_bound, pipeline.stop, pipeline.states)
 
 
-cdef bytes line_of(const Engine* engine):
-    return bytes_of(&engine.line) if engine.status >= SOLVED else wander(&engine.layout)
+cdef bytes line_of(Engine* engine):
+    cdef const Pipeline* pipeline = &engine.pipeline
+    if engine.scoring:
+        return line_of_climb(&engine.scorer.climb)
+    return bytes_of(&pipeline.line) if pipeline.status >= SOLVED else line_at_a_glance(&pipeline.layout)
 
 
 cdef list refuting_cards_of(const Engine* engine):
-    cdef const Layout* layout = &engine.layout
+    cdef const Layout* layout = &engine.pipeline.layout
     cdef Budget budget = Budget(0, 0, 0)
     cdef uint64_t cards = 0
     cdef Dive dive
     memset(&dive, 0, sizeof(dive))
-    if engine.status == IMPOSSIBLE:
+    if not engine.scoring and engine.pipeline.status == IMPOSSIBLE:
         with nogil:
-            cards = fewest_strict(layout, &dive, &budget, engine.verdict.refuting)
+            cards = fewest_strict(layout, &dive, &budget, engine.pipeline.verdict.refuting)
             free_dive(&dive, &budget)
     return sorted([code_of_bit(&layout.board, card) for card in range(<int>CARD_SLOTS) if cards & bit(card)])
 
 
 cdef inline bint run_engine(Engine* engine, double deadline) noexcept nogil:
-    return run_search(engine, deadline)
+    return run_scorer(&engine.scorer, deadline) if engine.scoring else run_search(&engine.pipeline, deadline)
 
 
 cdef inline void release_engine(Engine* engine) noexcept nogil:
-    end_search(engine)
+    end_search(&engine.pipeline)
+    release_scorer(&engine.scorer)
 
 
 cdef inline void free_engine(Engine* engine) noexcept nogil:
-    free_pipeline(engine)
+    free_pipeline(&engine.pipeline)
+    release_scorer(&engine.scorer)
+    free_climb(&engine.scorer.climb, &engine.scorer.budget)
 
 
 include "../shared/face.pxi"

@@ -95,7 +95,8 @@ cdef inline int parent_to_cover(const Outline* outline, size_t now) noexcept nog
 
 
 cdef inline void add_move(Line* line, Budget* budget, Board* board, int code, int target) noexcept nogil:
-    apply_move(board, Move(code, target))
+    if target >= 0:
+        apply_move(board, Move(code, target))
     if reserve(budget, &line.moves, (line.count + 256) * sizeof(Move)):
         (<Move*>line.moves.data)[line.count] = Move(code, target)
         line.count += 1
@@ -135,11 +136,14 @@ cdef inline void uncover(Line* line, Budget* budget, Board* board, int card) noe
 
 
 cdef inline void write_line(const Outline* outline, Line* line) noexcept nogil:
-    """The line is whole unless the budget reports a failure."""
+    """The line is whole unless the budget reports a failure.
+
+    A faulty outline gives a line with an illegal move, for the replay to report.
+    """
     cdef Budget* budget = outline.budget
     cdef Board board = outline.layout.board
     cdef uint64_t talon = outline.layout.talon
-    cdef int card, code, target
+    cdef int _, card, code, target
     cdef size_t i
     line.count = line.length = 0
     for i in range(0 if budget.failure else outline.count):
@@ -147,9 +151,13 @@ cdef inline void write_line(const Outline* outline, Line* line) noexcept nogil:
         code = code_of_bit(&board, card)
         if talon & bit(card):
             talon ^= bit(card)
-            while not (board.deck_in_hand or board.waste and board.talon[board.waste - 1] == code):
+            for _ in range(2 * board.talon_size + 1):  # The rest of this pass, a turn, and a whole one.
+                if board.deck_in_hand or board.waste and board.talon[board.waste - 1] == code:
+                    break
                 add_move(line, budget, &board, TURN, DRAW if board.waste < board.talon_size else RECYCLE)
         elif outline.moves.data[i] & TO_HOME and pile_topped_by(&board, code) < 0:
             uncover(line, budget, &board, card)
         target = HOME if outline.moves.data[i] & TO_HOME else landing_pile(outline, &board, i)
         add_move(line, budget, &board, code, target)
+        if target < 0:
+            return

@@ -6,6 +6,9 @@ moves, and of all that it does before the first, keep only what that move needs:
 foundation, and then, from the lowest kind up, one arrival for each place that lacks. Those can be made
 highest first, so that parents arrive before children. So can the rest, after the main move, and that ends in
 the same position. One step therefore leads to a spot that wins with fewer main moves.
+
+The same holds of a line that gets most cards home. But after its last main move it may send cards home from
+the hand, so those are steps too, wherever they could reach the goal.
 """
 
 from libc.stdint cimport uint8_t
@@ -32,6 +35,7 @@ cdef struct Lister:
     void* context
     int card  # Of the main move.
     bint homeward
+    bint hand_scores  # Cards from the hand go home for their own sake.
 
 
 cdef inline bint finish(Lister* lister, Scene* at) noexcept nogil:
@@ -136,6 +140,23 @@ cdef inline void draw_to(Scene* at, const Reach* reach, int card) noexcept nogil
         at.spot.recycles = 0
 
 
+cdef inline int most_from_hand(const Scene* at) noexcept nogil:
+    """At most so many cards are home once all that can have gone there from the hand."""
+    cdef int suit, card, total = 0
+    for suit in range(at.game.layout.start.suits):
+        card = 8 * at.spot.home[suit] + suit
+        while card < 8 * at.game.ranks and in_talon(at, card) and has(&at.game.hand, card):
+            card += 8
+        total += card >> 3
+    return total
+
+
+cdef inline bint stop_here(Lister* lister, const Scene* before) noexcept nogil:
+    cdef Scene at = before[0]
+    settle(&at)
+    return lister.visit(lister.context, &at)
+
+
 cdef inline bint try_suit(Lister* lister, const Scene* before, const Reach* reach, int suit) noexcept nogil:
     """Main moves to a foundation, over any cards from the hand that must go there first."""
     cdef Scene at = before[0]
@@ -148,6 +169,8 @@ cdef inline bint try_suit(Lister* lister, const Scene* before, const Reach* reac
             if at.room[kind_of(card)]:
                 return False
         send_home(&at, card)
+        if lister.hand_scores and stop_here(lister, &at):
+            return True
         card = next_for_home(&at, suit)
     if card >= 0 and has(&reach.cards, card):
         draw_to(&at, reach, card)
@@ -177,7 +200,7 @@ cdef inline bint spaces_may_lack(const Scene* at) noexcept nogil:
 cdef inline void visit_steps(const Scene* at, Visitor visit, void* context) noexcept nogil:
     """Show the visitor where each step from a settled scene leads, until it says to stop."""
     cdef const Variant* game = at.game
-    cdef Lister lister = Lister(visit, context, 0, False)
+    cdef Lister lister = Lister(visit, context, 0, False, game.goal and most_from_hand(at) >= game.goal)
     cdef Reach reach
     cdef Scene drawn
     cdef int suit, pile, place, card

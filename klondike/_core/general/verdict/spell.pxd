@@ -57,6 +57,8 @@ cdef inline void tell_story(Story* story, Trial* trial) noexcept nogil:
     cdef Deed deeds[MAX_DEEDS]
     cdef Scene at
     cdef uint32_t following, index = link_forwards(&trial.store, trial.farthest)
+    cdef int goal = trial.game.goal
+    trial.game.goal = min(goal, 1)  # The steps were taken when it was lower.
     memset(story, 0, sizeof(Story))
     set_first_scene(&at, &trial.game, deeds)
     settle(&at)
@@ -67,6 +69,7 @@ cdef inline void tell_story(Story* story, Trial* trial) noexcept nogil:
         story.wanted = spot_at(trial, following)
         visit_steps_from(trial, index, tell_step, story)
         index = following
+    trial.game.goal = goal
 
 
 cdef inline int place_in_talon(const Board* board, int code) noexcept nogil:

@@ -111,6 +111,8 @@ cdef inline bint offer_spot(void* context, const Scene* at) noexcept nogil:
         home += at.spot.home[suit]
     if left == 0 or home > trial.most_home:
         trial.farthest, trial.most_home = <uint32_t>store.node_count - 1, home
+        if trial.game.goal:
+            trial.game.goal = home + 1
     if left == 0:
         trial.outcome = WON
     return left == 0

@@ -34,6 +34,7 @@ cdef struct Variant:
     int drawn
     Cards hand
     bint worry_back
+    int goal  # When cards home count too: one more than the most so far. Otherwise 0.
 
 
 cdef inline bint has(const Cards* cards, int card) noexcept nogil:
@@ -86,6 +87,7 @@ cdef inline Variant variant(
     cdef int place
     game.layout, game.off, game.ranks, game.spaces = layout, off, layout.start.ranks, 2 * layout.start.ranks
     game.strict, game.drawn, game.worry_back = strict, drawn, worry_back
+    game.goal = 0
     memset(&game.hand, 0, sizeof(Cards))
     for place in range(drawn, layout.start.talon_size):
         if has(&strict, card_for(layout, layout.start.talon[place])):

@@ -117,9 +117,11 @@ cdef inline void leave_window(Verdict* verdict) noexcept nogil:
 
 
 cdef inline void begin_verdict(
-    Verdict* verdict, const Layout* layout, Account* account, int off
+    Verdict* verdict, const Layout* layout, Account* account, int off, bint scoring
 ) noexcept nogil:
+    """With `scoring`, the plain trial comes to the spot with most cards home before it is lost."""
     cdef Variant game = real_game(layout, off)
+    game.goal = scoring
     verdict.layout, verdict.account, verdict.off = layout, account, off
     verdict.outcome, verdict.decider = GOING, &verdict.trials[<int>PLAIN]
     verdict.running[<int>PLAIN] = True
@@ -158,6 +160,12 @@ cdef inline void advance_verdict(Verdict* verdict) noexcept nogil:
     else:
         verdict.outcome, verdict.decider = trial.outcome, trial
     verdict.spent[strand] += verdict.account.states - before
+
+
+cdef inline void resume_plain(Verdict* verdict) noexcept nogil:
+    """After a loss in another trial, go on with the plain one alone."""
+    verdict.running[<int>LADDER] = verdict.running[<int>WINDOWS] = False
+    verdict.outcome, verdict.decider = GOING, &verdict.trials[<int>PLAIN]
 
 
 cdef inline void shrink_verdict(Verdict* verdict, int chunks) noexcept nogil:

@@ -4,7 +4,7 @@ In it a card that has been face up stays a parent for ever, even after it goes h
 takes no room. Only the cards that are loose at the start take any, each until it goes home: really they
 cannot leave their parents sooner. So by induction on the moves of a real line, each set of `Hope` holds at
 least the cards that it would in that line, and each pile is dug at least as deep. If a card is left behind
-here, no line wins.
+here, no line wins; and no line gets a card home that does not get there here.
 
 The waste is still a stack, and the passes are played in order. Taking a card shifts no draw of the same pass.
 In a later pass, a draw is taken to end at every place where it could, had any of the taken cards been taken.
@@ -19,7 +19,7 @@ from klondike._core.tuned.layout cimport MAX_TALON, Layout, heads_without, open_
 from klondike._core.tuned.safe cimport safe_cards
 from klondike._core.tuned.verdict.reach cimport places_in_this_pass
 from klondike._core.tuned.verdict.spot cimport Spot, face_up_cards, loose_cards
-from klondike._core.tuned.verdict.variant cimport Variant
+from klondike._core.tuned.verdict.variant cimport Variant, meets_goal
 
 
 cdef enum:
@@ -63,7 +63,10 @@ cdef inline Harm harm_between(const Variant* game, const Spot* before, const Spo
 
 
 cdef inline bint spread_hope(const Variant* game, Hope* hope, Harm harm) noexcept nogil:
-    """Play all that can be played without a drawn card, unless the harm is made good. Say whether it is."""
+    """Play all that can be played without a drawn card, unless the harm is made good. Say whether it is.
+
+    Nothing harms a game whose goal is met.
+    """
     cdef const Layout* layout = game.layout
     cdef uint64_t staying, room, landing, going, landed
     cdef uint64_t bare = ~(layout.locked | hope.loose) | game.easy
@@ -87,7 +90,7 @@ cdef inline bint spread_hope(const Variant* game, Hope* hope, Harm harm) noexcep
         at.free |= at.heads | one_down(landed) & at.returning
     at.playable = landing | next_home(at.home)
     hope[0] = at
-    return False
+    return meets_goal(game, at.home)
 
 
 cdef inline uint64_t draw_ends(const Layout* layout, int size, uint64_t taken) noexcept nogil:

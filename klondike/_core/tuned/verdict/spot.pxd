@@ -15,7 +15,7 @@ from klondike._core.tuned.switches cimport EAGER_HOME, LEAST_PREPARATION, SAFE_T
 from klondike._core.tuned.verdict.reach cimport (
     TURN_OFFER, Reach, offered, offers_up_to_safe, reach_after, reach_from,
 )
-from klondike._core.tuned.verdict.variant cimport Variant
+from klondike._core.tuned.verdict.variant cimport Variant, meets_goal
 
 
 cdef struct Spot:
@@ -76,9 +76,21 @@ cdef inline Spot first_spot(const Variant* game) noexcept nogil:
     return spot
 
 
+cdef inline uint64_t home_at_end(const Variant* game, const Spot* spot) noexcept nogil:
+    """The cards that a line which ends here gets home. No step sends a card in hand there for its own sake.
+
+    With every card loose or in hand, the lowest one can always go home.
+    """
+    cdef uint64_t home = spot.home, free = spot.unmoved & game.hand | game.easy & ~spot.unmoved
+    if not spot.unmoved & ~game.hand:
+        return game.layout.pack
+    while next_home(home) & free:
+        home |= next_home(home) & free
+    return home
+
+
 cdef inline bint spot_is_won(const Variant* game, const Spot* spot) noexcept nogil:
-    """With every card loose or in hand, the lowest one can always go home."""
-    return not spot.unmoved & ~game.hand
+    return meets_goal(game, home_at_end(game, spot)) if game.goal.cards else not spot.unmoved & ~game.hand
 
 
 cdef inline void take_step(const Variant* game, Spot* spot, uint64_t step) noexcept nogil:

@@ -9,12 +9,21 @@ Follow a real line with its strict cards alone. At each point the strict cards a
 each easy card that is really face up or home is lifted. So there are no more locked or loose cards and no
 fewer face-up ones, a foundation that really takes a strict card takes it here, and the next strict move is
 legal.
+
+A game may have a *goal* short of a win: so many cards home at one time. Each easier game can follow a real
+line with at least the same cards home, so a goal that is out of reach there is really out of reach.
 """
 
 from libc.stdint cimport uint64_t
 
 from klondike._core.shared.board cimport UNLIMITED, Board
+from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.layout cimport Layout
+
+
+cdef struct Goal:
+    uint64_t counted  # The pack, or one suit.
+    int cards  # How many of them must be home. 0 asks for a win, which is quicker to test.
 
 
 cdef struct Variant:
@@ -23,6 +32,16 @@ cdef struct Variant:
     uint64_t easy  # None of them is drawn.
     int recycles
     bint worry_back
+    Goal goal
+
+
+cdef inline Variant with_goal(Variant game, Goal goal) noexcept nogil:
+    game.goal = goal
+    return game
+
+
+cdef inline bint meets_goal(const Variant* game, uint64_t home) noexcept nogil:
+    return 0 < game.goal.cards <= popcount(home & game.goal.counted)
 
 
 cdef inline Variant with_in_hand(Variant game, uint64_t cards) noexcept nogil:
@@ -41,14 +60,14 @@ cdef inline Variant with_in_hand(Variant game, uint64_t cards) noexcept nogil:
 cdef inline Variant real_game(const Layout* layout) noexcept nogil:
     """At draw 1 with unlimited passes any card can be reached at any time, as if the stock were in hand."""
     cdef const Board* board = &layout.board
-    cdef Variant game = Variant(layout, layout.talon, 0, 0, board.recycles, board.worry_back)
+    cdef Variant game = Variant(layout, layout.talon, 0, 0, board.recycles, board.worry_back, Goal(0, 0))
     cdef bint in_hand = board.deck_in_hand or (board.draw == 1 and board.recycles == UNLIMITED)
     return with_in_hand(game, layout.talon if in_hand else 0)
 
 
 cdef inline Variant easiest_game(const Layout* layout) noexcept nogil:
     """Of those in which every card is strict. To lose it is to lose under every rule."""
-    return Variant(layout, 0, layout.talon, 0, UNLIMITED, True)
+    return Variant(layout, 0, layout.talon, 0, UNLIMITED, True, Goal(0, 0))
 
 
 cdef inline uint64_t may_be_easy(const Variant* game) noexcept nogil:

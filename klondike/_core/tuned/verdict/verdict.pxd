@@ -15,7 +15,9 @@ from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.switches cimport RELAXATIONS, SIZE_THRESHOLDS, STRICT_SETS
 from klondike._core.tuned.verdict.order cimport StepOrder
 from klondike._core.tuned.verdict.sieve cimport GROUPS, Sieve, begin_sieve, next_trial
-from klondike._core.tuned.verdict.variant cimport Variant, easiest_game, real_game, with_in_hand
+from klondike._core.tuned.verdict.variant cimport (
+    Goal, Variant, easiest_game, real_game, with_goal, with_in_hand,
+)
 from klondike._core.tuned.verdict.winnable cimport (
     GOING, LOST, WON, Dive, Outcome, begin_dive, free_dive, order_of_win, run_dive,
 )
@@ -47,6 +49,7 @@ cdef enum Strand:
 cdef struct Verdict:
     const Layout* layout
     Budget* budget
+    Goal goal
     Outcome outcome
     uint64_t refuting  # After a loss in the easiest game, its strict cards; otherwise 0.
     int64_t states
@@ -80,8 +83,9 @@ cdef inline Variant game_at(const Verdict* verdict, int rung) noexcept nogil:
 
 
 cdef inline void start_rung(Verdict* verdict, int rung, const StepOrder* order) noexcept nogil:
+    cdef Variant game = with_goal(game_at(verdict, rung), verdict.goal)
     verdict.rung, verdict.sieve_is_behind = rung, True
-    begin_dive(&verdict.dives[<int>LADDER], verdict.budget, game_at(verdict, rung), order)
+    begin_dive(&verdict.dives[<int>LADDER], verdict.budget, game, order)
 
 
 cdef inline int64_t sieve_turn(const Verdict* verdict) noexcept nogil:
@@ -106,9 +110,11 @@ cdef inline int64_t turn_length(const Verdict* verdict) noexcept nogil:
     return SMALL_LADDER_TURN if small else LADDER_TURN
 
 
-cdef inline void begin_verdict(Verdict* verdict, const Layout* layout, Budget* budget) noexcept nogil:
-    cdef Variant game = real_game(layout)
-    verdict.layout, verdict.budget, verdict.outcome = layout, budget, GOING
+cdef inline void begin_verdict_for(
+    Verdict* verdict, const Layout* layout, Budget* budget, Goal goal
+) noexcept nogil:
+    cdef Variant game = with_goal(real_game(layout), goal)
+    verdict.layout, verdict.budget, verdict.goal, verdict.outcome = layout, budget, goal, GOING
     verdict.states = verdict.refuting = 0
     verdict.top_rung = (not game.worry_back) + talon_rungs(layout) + (game.recycles != UNLIMITED)
     start_rung(verdict, 0 if uses(layout, RELAXATIONS) else verdict.top_rung, NULL)
@@ -117,6 +123,10 @@ cdef inline void begin_verdict(Verdict* verdict, const Layout* layout, Budget* b
         verdict.strand = PLAIN
         begin_dive(&verdict.dives[<int>PLAIN], budget, game, NULL)
     verdict.turn_left = turn_length(verdict)
+
+
+cdef inline void begin_verdict(Verdict* verdict, const Layout* layout, Budget* budget) noexcept nogil:
+    begin_verdict_for(verdict, layout, budget, Goal(0, 0))
 
 
 cdef inline int64_t ready_sieve(Verdict* verdict) noexcept nogil:

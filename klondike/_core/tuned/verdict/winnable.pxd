@@ -23,7 +23,9 @@ from klondike._core.tuned.verdict.reach cimport offers_beyond
 from klondike._core.tuned.verdict.seen cimport (
     Seen, clear_seen, first_slot, free_seen, grow_seen, next_slot, seen_has_room,
 )
-from klondike._core.tuned.verdict.spot cimport Spot, check_spot, first_spot, spot_is_won, take_step
+from klondike._core.tuned.verdict.spot cimport (
+    Spot, check_spot, first_spot, home_at_end, spot_is_won, take_step,
+)
 from klondike._core.tuned.verdict.variant cimport Variant
 
 
@@ -105,8 +107,9 @@ cdef inline void expand(Dive* dive, Frame* frame) noexcept nogil:
     cdef const Variant* game = &dive.game
     cdef const Spot* before = &frames_of(dive)[frame.parent].spot
     cdef uint64_t* steps
+    cdef bint passed_before = frame.level and not game.goal.cards  # A goal may have risen since.
     if uses(game.layout, DEAD_ENDS) and is_dead_end(
-        game, &frame.spot, harm_between(game, before, &frame.spot) if frame.level else unknown_harm()
+        game, &frame.spot, harm_between(game, before, &frame.spot) if passed_before else unknown_harm()
     ):
         return
     push_steps(game, &frame.spot, frame.step & MAKES_SPACE != 0, &dive.steps)
@@ -137,6 +140,21 @@ cdef inline void enter(Dive* dive, Spot* spot, uint64_t step, uint32_t parent) n
         dive.outcome = WON
     else:
         expand(dive, frame)
+
+
+cdef inline bint has_won_game(const Dive* dive) noexcept nogil:
+    """For a dive that has reached its goal: whether every card gets home."""
+    return not frames_of(dive)[dive.depth - 1].spot.unmoved & ~dive.game.hand
+
+
+cdef inline void raise_goal(Dive* dive, int cards) noexcept nogil:
+    """A dive that was won goes on from the spot that won it."""
+    cdef Frame frame
+    dive.game.goal.cards = cards
+    if dive.outcome == WON:
+        dive.outcome, dive.depth, dive.states = GOING, dive.depth - 1, dive.states - 1
+        frame = frames_of(dive)[dive.depth]
+        enter(dive, &frame.spot, frame.step, frame.parent)
 
 
 cdef inline int64_t probe_length(const Dive* dive) noexcept nogil:
@@ -235,17 +253,20 @@ cdef inline StepOrder order_of_win(const Dive* dive) noexcept nogil:
     return order
 
 
-cdef inline void outline_dive(Dive* dive, Outline* outline) noexcept nogil:
-    """Outline the way to the newest frame of a dive in the real game."""
+cdef inline void outline_frames(Dive* dive, Outline* outline) noexcept nogil:
+    """Add the way to the newest frame of a dive in the real game to an empty outline."""
     cdef Frame* frames = frames_of(dive)
     cdef uint32_t i = dive.depth - 1
     while i:
         frames[frames[i].parent].child = i
         i = frames[i].parent
-    begin_outline(outline, dive.game.layout, dive.steps.budget)
     outline_homecoming(outline, frames[0].spot.home)
     while i != dive.depth - 1:
         i = frames[i].child
         outline_step(outline, frames[i].step, 0, frames[i].spot.home)
-    if dive.outcome == WON:
-        outline_homecoming(outline, dive.game.layout.pack)
+    outline_homecoming(outline, home_at_end(&dive.game, &frames[i].spot))
+
+
+cdef inline void outline_dive(Dive* dive, Outline* outline) noexcept nogil:
+    begin_outline(outline, dive.game.layout, dive.steps.budget)
+    outline_frames(dive, outline)

@@ -1,0 +1,149 @@
+"""The most cards home, and the fewest moves to them, against the search that prunes nothing."""
+
+import json
+import os
+import pickle
+import random
+import threading
+from functools import cache
+
+import pytest
+from cases import (
+    SCORE_METHODS,
+    check_score,
+    fewest_moves,
+    lopsided_case,
+    random_cases,
+    replayed_score,
+    run,
+    unpruned_score,
+)
+
+from klondike import Deal, Game, OptionError, Score, best_score, solve
+from klondike._core import TunedSearch, engine_for, tuned_engine
+from klondike._core.general import face as general
+
+PACKS = int(os.environ.get("KLONDIKE_PACKS", "1200"))
+VEGAS = {"draw": 3, "passes": 3}
+LOST = Deal.shuffled(5, index=22)  # Under those rules.
+
+
+@cache
+def known():
+    """Small cases with their best scores. Most can be won, and few of those are kept."""
+    cases = [*random_cases(PACKS, max_cards=18), *map(lopsided_case, range(PACKS // 2))]
+    lost = [c for i, c in enumerate(cases) if i % 20 == 0 or run(general.Search(), c, "any").length is None]
+    return [(case, best) for case in lost if (best := unpruned_score(case, 20_000))]
+
+
+def served_by(engine):
+    for case, best in known():
+        if engine in (general.Search, engine_for(case.start.piles, case.start.ranks, case.start.suits)):
+            yield case, best
+
+
+def test_the_cases_are_of_every_kind():
+    short = [case for case, best in known() if 0 < best.home < case.start.ranks * case.start.suits]
+    kinds = {(type(start), r.deck_in_hand, r.draw > 1, r.passes is None, r.worry_back) for start, r in short}
+    assert len(short) > 200 and len(kinds) >= 18
+
+
+@pytest.mark.parametrize("method", SCORE_METHODS)
+def test_each_method_finds_the_unpruned_score(method):
+    engine, mode, off = SCORE_METHODS[method]
+    search = engine()
+    for case, best in served_by(engine):
+        check_score(case, run(search, case, mode, off=off), best.home)
+
+
+@pytest.mark.parametrize("module", [tuned_engine, general], ids=["tuned", "general"])
+def test_any_switches_find_the_unpruned_score(module):
+    rng, search = random.Random(0), module.Search()
+    for case, best in served_by(module.Search):
+        off = sum(switch for switch in module.SWITCHES.values() if rng.random() < 0.3)
+        check_score(case, run(search, case, "score", off=off), best.home)
+
+
+def test_the_best_first_search_alone_finds_the_fewest_moves():
+    for case, best in known():
+        answer = fewest_moves(case, best.home, off=general.SWITCHES["stages"])
+        assert (answer.status, answer.length) == ("minimal", best.length), case
+        assert replayed_score(case, answer.line) == best, case
+
+
+def test_best_score_agrees_with_the_unpruned_search():
+    for case, best in known():
+        score = best_score(case.start, shortest=True, **case.rules.to_dict())
+        assert (score.cards_home, score.length) == best, case
+        assert score.proved and score.is_shortest and score.stopped_by is None, case
+
+
+@pytest.mark.parametrize("engine", [TunedSearch, general.Search], ids=["tuned", "general"])
+def test_a_search_that_stops_has_a_true_line_and_bound(engine):
+    rng, search = random.Random(0), engine()
+    for case, best in served_by(engine):
+        limit = rng.choice([{"max_states": rng.randint(1, 12)}, {"memory_limit": rng.randint(1, 4000)}])
+        answer = run(search, case, "score", **limit)
+        assert replayed_score(case, answer.line).home == answer.length <= best.home <= answer.lower_bound, (
+            case
+        )
+
+
+def test_the_engines_agree_on_larger_packs():
+    for index in range(60):
+        deal = Deal.shuffled(1, index=index, piles=5, ranks=8)
+        case = next(random_cases(1, first=index))._replace(start=deal)
+        check_score(case, run(TunedSearch(), case, "score"), run(general.Search(), case, "score").length)
+
+
+def test_a_vegas_deal():
+    score = best_score(LOST, **VEGAS)
+    assert (score.cards_home, score.upper_bound, score.proved, score.vegas) == (12, 12, True, 8)
+    game = Game(LOST, **VEGAS)
+    for move in score.moves:
+        game.push(move)
+    assert sum(game.position.foundations) == 12
+    rest = best_score(game)
+    assert (rest.cards_home, rest.moves, rest.is_shortest) == (12, (), True)
+    assert str(rest) == "12 cards home, the most possible, with no move."
+
+
+def test_a_win_has_the_length_that_solve_finds():
+    deal = Deal.shuffled(1, piles=5, ranks=8)
+    score = best_score(deal, shortest=True)
+    assert (score.cards_home, score.length, score.vegas) == (32, solve(deal).length, 128)
+
+
+def test_a_score_is_a_record():
+    score = best_score(LOST, shortest=True, **VEGAS)
+    assert str(score) == f"12 cards home, the most possible, in {score.length} moves, the fewest possible."
+    assert pickle.loads(pickle.dumps(score)) == score != best_score(LOST, **VEGAS)
+    assert json.loads(json.dumps(score.to_dict()))["moves"] == score.compact()
+    with pytest.raises(AttributeError):
+        score.cards_home = 52
+    with pytest.raises(TypeError, match="comes from best_score"):
+        Score()
+
+
+def test_each_limit_is_named():
+    cancel = threading.Event()
+    cancel.set()
+    limits = {"states": {"max_states": 3}, "time": {"time_limit": 0}, "memory": {"memory_limit": 1}}
+    for name, limit in {**limits, "cancel": {"cancel": cancel}}.items():
+        score = best_score(LOST, shortest=True, **VEGAS, **limit)
+        assert score.stopped_by == name and score.cards_home < 12 <= score.upper_bound
+        assert f"no line gets more than {score.upper_bound}. Stopped by" in str(score)
+
+
+def test_the_limit_on_states_covers_the_shortening_too():
+    needed = best_score(LOST, **VEGAS).states
+    for limit in (needed + 1, needed + 50, best_score(LOST, shortest=True, **VEGAS).states - 50):
+        score = best_score(LOST, shortest=True, max_states=limit, **VEGAS)
+        assert (score.proved, score.is_shortest, score.stopped_by) == (True, False, "states")
+        assert score.states <= limit
+
+
+@pytest.mark.parametrize("option", [{"shortest": "no"}, {"max_states": 0}, {"time_limit": -1}, {"cancel": 1}])
+def test_a_bad_option_is_named(option):
+    with pytest.raises(OptionError, match=next(iter(option))):
+        best_score(LOST, **option)
