@@ -140,13 +140,18 @@ def test_the_losing_move_is_marked_and_only_a_peek_shows_hidden_cards(page, boar
     expect(page.locator(".status")).to_contain_text("You won")
 
 
-def test_a_lost_deal_says_why(page, board):
+def test_a_lost_deal_says_why_and_leads_to_its_best_score(page, board):
     board("--seed=23")
     expect(page.locator(".status")).to_contain_text("lost from the start")
     click(page, "Peek to see why")
     expect(page.locator(".reason")).to_contain_text("These cards block each other")
     blamed = page.eval_on_selector_all(".blamed", "cards => cards.map(card => card.dataset.card)")
     assert set(blamed) == set(klondike.explain(Deal.shuffled(23)).cards)
+    home = klondike.best_score(Deal.shuffled(23)).cards_home
+    expect(page.locator(".score")).to_have_text(f"At best, {home} of 52 cards get home.")
+    expect(page.locator(".status")).to_have_attribute("aria-busy", "false")
+    page.locator(".solution .moves button").last.click()
+    expect(page.locator("[data-place=foundation]")).to_have_count(home)
 
 
 def test_a_board_with_unknown_cards_is_entered_and_led_to_its_win(page, board):

@@ -126,7 +126,8 @@ def test_importing_and_solving_load_nothing_heavy():
 
 
 def test_the_widget_without_its_extra_gives_the_install_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    for module in ("anywidget", "ipywidgets"):
+        monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(klondike.OptionError, match="pip install ipywidgets"):
         klondike.game_widget(klondike.Deal.numbered(1))
 

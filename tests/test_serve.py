@@ -74,6 +74,8 @@ def test_each_method_answers_as_its_function_does():
     assert result("lead", game=saved, seed=2).items() >= klondike.lead(game, seed=2).to_dict().items()
     assert result("explain", what=saved) == klondike.explain(game).to_dict() | {"steps": []}
     assert result("explain", what="Game: 37547") is None
+    score = result("best_score", what=saved)
+    assert (score["cards_home"], score["proved"]) == (klondike.best_score(game).cards_home, True)
     hints = [(each["steps"][0]["text"], each["chance"]) for each in result("hint", what=saved)]
     assert hints == [(str(each.move), each.chance) for each in klondike.hint(game)]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from klondike import FormatError, Game, Hint, Position, explain, grade, hint, lead, review, solve
+from klondike import FormatError, Game, Hint, Position, best_score, explain, grade, hint, lead, review, solve
 from klondike._formats.saved_game import game_from_dict
 from klondike._model.values import shown
 from klondike._serve.scene import steps
@@ -45,6 +45,7 @@ def _method(function: Callable[..., Any], write: Callable[[Any], object] = _reco
 LIBRARY: Methods = {
     "solve": _method(solve),
     "hint": _method(hint, _hints),
+    "best_score": _method(best_score),
     "explain": _method(explain),
     "grade": _method(grade),
     "review": _method(review),

@@ -9,9 +9,9 @@ const SETTLE = 120; // Milliseconds without a move before searching, so that qui
 const STALE = 600; // Milliseconds for which the last verdict may stand in for the next, to spare a flicker.
 
 export class Analysis {
-  /** `verdict` is "won", "winnable", "lost" or "open". A lost game may gain a `reason` and a `score`. */
+  /** `verdict` is "won", "winnable", "lost" or "open". A lost game may gain a `reason`. */
   status = { verdict: "open", headline: "" };
-  /** The solver's line from the start of the game, which it took up at index `first`. */
+  /** The solver's `line` from the start of the game, taken up at `first`. It `wins`, or gets a `score`. */
   solution = null;
   /** The game up to and including the move that lost it, and a `better` move. */
   mistake = null;
@@ -112,5 +112,11 @@ export class Analysis {
       : { line: history.slice(0, losing_move + 1), better: steps[0] };
     this.#add({ note: winnable[0] === false && "It was lost from the start." });
     this.#add({ reason: await ask("explain", { what: game }) });
+    if (this.solution) return;
+    const score = await ask("best_score", { what: game });
+    keep(score.steps, { score });
+    this.onChange();
+    const short = score.proved && await ask("best_score", { what: game, shortest: true });
+    if (short.cards_home === score.cards_home && short.length < score.length) keep(short.steps, { score });
   }
 }

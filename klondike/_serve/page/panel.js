@@ -3,6 +3,14 @@
 import { button, counted, fill, html } from "./dom.js";
 import { cardLabel, lengthOf, moveLabel, MoveList, startsWith, withCards } from "./moves.js";
 
+function scoreText({ cards_home, upper_bound, proved, vegas }, { art, rules }) {
+  const home = `${cards_home} of ${Object.keys(art.cards).length} cards`;
+  const pay = rules.passes === null ? "" : ` (${vegas < 0 ? "−" : "+"}$${Math.abs(vegas)} in Vegas)`;
+  return proved
+    ? `At best, ${home} get home${pay}.`
+    : `${home} can get home${pay}, and no more than ${upper_bound}.`;
+}
+
 export class Panel {
   status = html("section", { class: "status" });
   solution = html("section", { class: "solution" });
@@ -43,7 +51,7 @@ export class Panel {
 
   render(view, { status, solution, mistake, isBusy }, { isOn, isOpen }) {
     const { board } = this, { art, history } = view;
-    const { verdict, headline, note, reason, score } = isOn || view.won
+    const { verdict, headline, note, reason } = isOn || view.won
       ? status
       : { verdict: "open", headline: "You are on your own" };
     const peek = (label) => button(label, () => board.toggle("peek"), { class: "link" });
@@ -62,7 +70,7 @@ export class Panel {
         ["Better was ", !mistake.better.card && "to ", moveLabel(art, mistake.better), ". "],
         button("Go back to it", () => board.goTo(mistake.line.slice(0, -1)), { class: "link" }),
       ),
-      score && html("p", {}, score),
+      verdict === "lost" && solution?.score && html("p", { class: "score" }, scoreText(solution.score, view)),
       reason &&
         html(
           "p",
