@@ -115,6 +115,15 @@ def test_every_verdict_exits_0(run, words, pattern):
     assert re.fullmatch(pattern, out)
 
 
+@pytest.mark.parametrize(("words", "home"), [([], 10), (["/fast"], 10), (["/s", 100], None)])
+def test_a_lost_deal_shows_its_best_score_where_the_cap_allows(run, words, home):
+    deck = Deal.numbered(2095819838, "greenfelt").deck_string()
+    out = run("/d", deck, "/OUT", 2, *words)[1]
+    found, moves = map(int, re.match(r"\w+\. Max cards in foundation (\d+) at (\d+)", out).groups())
+    assert found == home if home else found <= 10
+    assert words or moves <= 47 + 21  # The fewest, and at most a flip for each face-down card.
+
+
 def test_an_absolute_path_is_a_file_and_a_bad_record_is_not_replaced(run, tmp_path):
     path = tmp_path / "deals.txt"
     path.write_bytes(f"#A remark\nGame: x\n{BOARD}".encode())

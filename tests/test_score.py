@@ -18,8 +18,10 @@ from cases import (
     run,
     unpruned_score,
 )
+from fuzz.breeding import ScoreBreeder
 
-from klondike import Deal, Game, OptionError, Score, best_score, solve
+from klondike import Deal, FairPlayer, Game, OptionError, Score, best_score, odds, play, solve
+from klondike._cli import main
 from klondike._core import TunedSearch, engine_for, tuned_engine
 from klondike._core.general import face as general
 
@@ -89,6 +91,13 @@ def test_a_search_that_stops_has_a_true_line_and_bound(engine):
         )
 
 
+def test_bred_positions():
+    breeder = ScoreBreeder(0)
+    for _ in range(PACKS):
+        breeder.check(breeder.next_case())
+    assert len(breeder.traits) > 100
+
+
 def test_the_engines_agree_on_larger_packs():
     for index in range(60):
         deal = Deal.shuffled(1, index=index, piles=5, ranks=8)
@@ -106,6 +115,11 @@ def test_a_vegas_deal():
     rest = best_score(game)
     assert (rest.cards_home, rest.moves, rest.is_shortest) == (12, (), True)
     assert str(rest) == "12 cards home, the most possible, with no move."
+
+
+def test_the_fewest_moves_on_a_full_deal():
+    score = best_score(Deal.numbered(2095819838, "greenfelt"), shortest=True)
+    assert (score.cards_home, score.length, score.is_shortest) == (10, 47, True)
 
 
 def test_a_win_has_the_length_that_solve_finds():
@@ -147,3 +161,77 @@ def test_the_limit_on_states_covers_the_shortening_too():
 def test_a_bad_option_is_named(option):
     with pytest.raises(OptionError, match=next(iter(option))):
         best_score(LOST, **option)
+
+
+@pytest.mark.parametrize("shape", [{"piles": 5, "ranks": 6}, {"piles": 4, "ranks": 4, "suits": 5}])
+def test_odds_average_the_best_scores(shape):
+    study = odds(60, score=True, keep=True, workers=1, passes=1, draw=2, **shape)
+    scores = [best_score(Deal.shuffled(0, index=i, **shape), passes=1, draw=2) for i in range(60)]
+    homes, pack = [score.cards_home for score in scores], study.ranks * study.suits
+    assert list(study.columns["cards_home"]) == list(study.columns["upper_bound"]) == homes
+    assert list(study.columns["length"]) == [s.length if s.cards_home == pack else -1 for s in scores]
+    assert study.home_interval[0] < study.mean_home == sum(homes) / 60 < study.home_interval[1]
+    plain = odds(60, workers=1, passes=1, draw=2, **shape)
+    assert 0 < study.wins == plain.wins < 60 and study.losses == plain.losses
+    assert plain.mean_home is plain.home_interval is None and "mean_home" not in plain.to_dict()
+    assert (
+        odds(60, score=True, workers=2, passes=1, draw=2, **shape)
+        == study
+        == pickle.loads(pickle.dumps(study))
+    )
+
+
+def test_the_interval_covers_the_mean_of_a_far_larger_study():
+    game = {"piles": 4, "ranks": 5, "passes": 1, "draw": 3, "score": True, "workers": 1}
+    truth = odds(3000, **game).mean_home
+    intervals = [odds(40, seed=seed, **game).home_interval for seed in range(1, 101)]
+    assert 88 <= sum(low <= truth <= high for low, high in intervals) < 100
+    capped = odds(3000, max_states=3, **game)
+    assert capped.unproved and capped.mean_home < truth < capped.home_interval[1]
+
+
+def test_odds_count_where_a_players_games_ended():
+    player, shape = FairPlayer(2, goal="score"), {"piles": 4, "ranks": 5}
+    ends = [play(Deal.shuffled(0, index=i, **shape), player, passes=1).position for i in range(8)]
+    study = odds(8, score=True, player=player, workers=1, passes=1, **shape)
+    assert (study.mean_home, study.unproved) == (sum(sum(end.foundations) for end in ends) / 8, 0)
+
+
+@pytest.fixture
+def command(capsys):
+    def command(line, *words):
+        status = main([*line.split(), *map(str, words)])
+        return status, *capsys.readouterr()
+
+    return command
+
+
+def test_the_command_prints_the_score_and_its_moves(command):
+    status, out, _ = command("score --seed 5 --index 22 --draw 3 --passes 3 --shortest")
+    assert status == 0 and "1. Draw" in out
+    assert out.startswith(
+        "12 cards home, the most possible, in 35 moves, the fewest possible. Vegas score: +8."
+    )
+    assert command("score --seed 5 --index 22 --draw 3 --passes 3 --max-states 5")[0] == 3
+    assert command("score --seed 5 --max-states 0")[0] == 2
+
+
+def test_the_command_answers_a_file_in_order_on_two_workers(command, tmp_path):
+    deals = [Deal.shuffled(5, index=index) for index in range(20, 26)]
+    (tmp_path / "deals").write_text("".join(f"{deal.deck_string()}\n" for deal in deals))
+    status, out, _ = command("score --draw 3 --passes 3 --workers 2 --format json", tmp_path / "deals")
+    homes = [json.loads(line)["cards_home"] for line in out.splitlines()]
+    assert (status, homes) == (0, [best_score(deal, **VEGAS).cards_home for deal in deals])
+
+
+def test_the_odds_command(command):
+    small = "odds --score --games 5 --piles 4 --ranks 5 --passes 1 --workers 1"
+    study = odds(5, score=True, piles=4, ranks=5, passes=1)
+    assert f"{study.mean_home:.2f} cards home on average" in command(small)[1]
+    assert command(small, "--draw", "1,3")[1].splitlines()[2].split()[-4] == f"{study.mean_home:.2f}"
+    assert command(small, "--max-states", 1)[0] == 3
+    assert (
+        "goal='score'"
+        in json.loads(command(small, "--player=fair", "--goal=score", "--format=json")[1])["player"]
+    )
+    assert "--goal goes with --player fair" in command(small, "--goal=score")[2]

@@ -36,6 +36,39 @@ def test_the_sample_of_format_1_opens_and_extends(path):
     assert path.read_bytes().startswith(SAMPLE.read_bytes())
 
 
+def test_the_sample_of_format_2_opens_and_extends(path):
+    sample = SAMPLE.with_name("study-format-2.jsonl")
+    shutil.copy(sample, path)
+    options = {"draw": 3, "passes": 2, "piles": 5, "ranks": 6, "seed": 7, "max_states": 18, "out": path}
+    study = odds(12, score=True, **options)
+    records = [json.loads(line) for line in sample.read_text().splitlines()[1:]]
+    assert study.mean_home == sum(record["cards_home"] for record in records) / 12
+    assert study.unproved == sum(record["cards_home"] < record["upper_bound"] for record in records) > 0
+    assert load_study(path) == study
+    assert odds(20, score=True, **options).games == 20
+    assert path.read_bytes().startswith(sample.read_bytes())
+
+
+@pytest.mark.parametrize("score", [False, True])
+def test_studies_with_and_without_scores_do_not_mix(path, score):
+    odds(3, out=path, score=score, **SMALL)
+    before = path.read_bytes()
+    assert json.loads(before.splitlines()[0])["format"] == 1 + score
+    with pytest.raises(OptionError, match=f"score={score}, not {not score}"):
+        odds(5, out=path, score=not score, **SMALL)
+    assert path.read_bytes() == before
+
+
+def test_a_study_of_scores_resumes_but_not_past_a_damaged_score(path):
+    unbroken = odds(9, out=path, score=True, **SMALL)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-200])
+    assert (odds(9, out=path, score=True, **SMALL), path.read_bytes()) == (unbroken, whole)
+    path.write_bytes(whole.replace(b'"cards_home": ', b'"cards_home": 99', 1))
+    with pytest.raises(FormatError, match="line 2"):
+        odds(9, out=path, score=True, **SMALL)
+
+
 def test_a_file_cut_anywhere_resumes_to_the_unbroken_one(path):
     unbroken = odds(3, out=path, workers=1, **SMALL)
     whole = path.read_bytes()
@@ -73,7 +106,7 @@ def test_other_settings_are_refused(path, other):
     [
         (lambda text: b"my notes", "not a klondike study"),
         (lambda text: b"[" * 10**6, "not a klondike study"),
-        (lambda text: text.replace(b'"format": 1', b'"format": 2'), "format 2"),
+        (lambda text: text.replace(b'"format": 1', b'"format": 3'), "format 3"),
         (lambda text: text.replace(b'"index": 2', b'"index": 1'), "line 4"),
         (lambda text: text.replace(b'"index": 1,', b""), "line 3"),
     ],

@@ -1,6 +1,6 @@
 """What a study has found so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import Any
 
@@ -10,6 +10,7 @@ from klondike._model.public import public
 from klondike._model.rules import Rules
 
 _Z_95 = 1.959963984540054
+NO_SCORES = (0, 0, 0, 0, 0)
 
 
 @public
@@ -17,7 +18,8 @@ _Z_95 = 1.959963984540054
 class Odds:
     """How many deals were won, lost and left unknown, and the settings of the study.
 
-    `player` is None for the solver. `columns` is None unless `keep` was given.
+    `player` is None for the solver. `columns` is None unless `keep` was given. `mean_home`, `home_interval`
+    and `unproved` are None unless `score` was.
     """
 
     wins: int
@@ -32,6 +34,9 @@ class Odds:
     peek: bool
     max_states: int | None
     columns: dict[str, NDArray[Any]] | None = field(default=None, repr=False, compare=False)
+    # In a study of scores: the sum and the sum of squares of the cards home, the same of their upper bounds,
+    # and the number of deals on which the two differ.
+    _home: tuple[int, ...] | None = field(default=None, repr=False, kw_only=True)
 
     @property
     def games(self) -> int:
@@ -47,6 +52,35 @@ class Odds:
         """Wilson's 95% interval, with the unknown deals lost for its low end and won for its high end."""
         return _wilson_low(self.wins, self.games), 1 - _wilson_low(self.losses, self.games)
 
+    @property
+    def mean_home(self) -> float | None:
+        """The mean of the solver's best scores, or of the cards home when a player's games ended."""
+        if self._home is None:
+            return None
+        return self._home[0] / self.games if self.games else float("nan")
+
+    @property
+    def home_interval(self) -> tuple[float, float] | None:
+        """The 95% interval of `mean_home`. For its high end, an unproved score counts as its upper bound."""
+        if self._home is None:
+            return None
+        total, squares, bounds, bound_squares, _ = self._home
+        pack = self.ranks * self.suits
+        return (
+            _mean_interval(total, squares, self.games, pack)[0],
+            _mean_interval(bounds, bound_squares, self.games, pack)[1],
+        )
+
+    @property
+    def unproved(self) -> int | None:
+        """The deals whose best score `max_states` left unproved."""
+        return None if self._home is None else self._home[-1]
+
+    def _with_scores(self, scores: list[tuple[int, int]]) -> "Odds":
+        """Add the cards home and the upper bound of more deals, to a study of scores."""
+        terms = ((home, home**2, bound, bound**2, home < bound) for home, bound in scores)
+        return replace(self, _home=tuple(map(sum, zip(self._home or NO_SCORES, *terms, strict=True))))
+
     def _settings(self) -> dict[str, Any]:
         return {
             "rules": self.rules.to_dict(),
@@ -55,16 +89,23 @@ class Odds:
             "player": self.player,
             "peek": self.peek,
             "max_states": self.max_states,
+            **({} if self._home is None else {"score": True}),
         }
 
     @classmethod
     def _from_settings(cls, settings: dict[str, Any]) -> "Odds":
         """The odds of no deals, from what `_settings` gave."""
         others = {name: settings[name] for name in ("seed", "player", "peek", "max_states")}
-        return cls(0, 0, 0, Rules(**settings["rules"]), **settings["shape"], **others)
+        home = NO_SCORES if settings.get("score") else None
+        return cls(0, 0, 0, Rules(**settings["rules"]), **settings["shape"], **others, _home=home)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but `columns`, ready for JSON."""
+        scores = self.home_interval and {
+            "mean_home": self.mean_home if self.games else None,
+            "home_interval": list(self.home_interval),
+            "unproved": self.unproved,
+        }
         return {
             "games": self.games,
             "wins": self.wins,
@@ -72,6 +113,7 @@ class Odds:
             "unknown": self.unknown,
             "estimate": self.estimate if self.games else None,
             "interval": list(self.interval),
+            **(scores or {}),
             **self._settings(),
         }
 
@@ -79,10 +121,27 @@ class Odds:
         if not self.games:
             return "no deal finished"
         low, high = self.interval
-        return (
+        text = (
             f"{self.estimate:.2%} won (95% interval {low:.2%} to {high:.2%}): "
             f"{self.wins:,} won, {self.losses:,} lost, {self.unknown:,} unknown"
         )
+        if self.home_interval is None:
+            return text
+        low, high = self.home_interval
+        text += f"\n{self.mean_home:.2f} cards home on average (95% interval {low:.2f} to {high:.2f})"
+        return f"{text}: {self.unproved:,} unproved" if self.unproved else text
+
+
+def _mean_interval(total: int, squares: int, count: int, most: int) -> tuple[float, float]:
+    """The normal interval for a mean of numbers from 0 to `most`, with about two more of each extreme.
+
+    So a few deals that happen to agree do not make it narrow. Agresti and Coull do the same for a share.
+    """
+    added = _Z_95**2 / 2
+    size = count + 2 * added
+    mean = (total + added * most) / size
+    spread = _Z_95 * sqrt(((squares + added * most**2) / size - mean**2) / size)
+    return max(0.0, mean - spread), min(float(most), mean + spread)
 
 
 def _wilson_low(hits: int, trials: int) -> float:

@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from klondike._batch.estimate import Odds
-from klondike._batch.searches import reporter, search_packs, shuffled_packs, unless_crowded
+from klondike._batch.estimate import NO_SCORES, Odds
+from klondike._batch.searches import Found, reporter, search_packs, shuffled_packs, unless_crowded
 from klondike._batch.spread import spread
 from klondike._batch.study import Outcome, open_study, read_study
 from klondike._batch.workers import Seat, WorkersFailedError, check_workers
+from klondike._core.shared.constants import RECYCLE, TURN
 from klondike._model.cards import check_shape
 from klondike._model.deal import Deal
 from klondike._model.errors import FormatError, OptionError
@@ -55,6 +56,7 @@ def odds(
     passes: int | None = None,
     worry_back: bool = True,
     deck_in_hand: bool = False,
+    score: bool = False,
 ) -> Odds:
     """The chance that a deal can be won, or that `player` wins it, from the first `games` deals of `seed`.
 
@@ -62,6 +64,7 @@ def odds(
     `executor`: a `concurrent.futures.Executor` or a Dask client. The totals depend on neither.
     A deal that needs more than `max_states` is unknown. `out` names a file that keeps the study, and from
     which the same call resumes. `keep` adds `columns`. `progress` is called with the odds so far.
+    `score` adds the mean cards home: the most possible, or those at the end of the player's game.
     """
     games = whole_number("games", games, 1, MAX_COUNT)
     workers, keep, peek = check_workers(workers, executor), flag("keep", keep), flag("peek", peek)
@@ -82,6 +85,7 @@ def odds(
         player=None if player is None else _player_name(player),
         peek=peek and player is not None,
         max_states=max_states if player is None else None,
+        _home=NO_SCORES if flag("score", score) else None,
     )
 
     tally = _Tally(settings, keep)
@@ -144,7 +148,8 @@ class _Tally:
             self.add(verdicts)
 
     def add(self, verdicts: list[Outcome]) -> None:
-        outcomes, lengths, states = zip(*verdicts, strict=True) if verdicts else ((), (), ())
+        outcomes, lengths, states, homes = zip(*verdicts, strict=True) if verdicts else ((), (), (), ())
+        has_scores = self.odds._home is not None
         if self._kept is not None:
             self._kept.append(
                 {
@@ -155,6 +160,11 @@ class _Tally:
                     "states": np.array(states, np.int64),
                 }
             )
+            if has_scores:
+                home, bound = np.array(homes, np.int64).reshape(-1, 2).T
+                self._kept[-1].update(cards_home=home, upper_bound=bound)
+        if has_scores:
+            self.odds = self.odds._with_scores(list(homes))
         self.odds = replace(
             self.odds,
             wins=self.odds.wins + outcomes.count("win"),
@@ -184,14 +194,13 @@ class _Judge:
             # Batches may run side by side in threads, and a player may keep notes during a game.
             player = self.player if seat == Seat(1) else copy.deepcopy(self.player)
             return [self._play(Deal._from_codes(pack.tobytes(), shape), player, seat) for pack in packs]
-        answers = search_packs(packs, shape, study.rules, seat, "any", study.max_states)
-        verdicts: list[Outcome | None] = []
-        for index, found in zip(indices, answers, strict=False):
-            outcome = "win" if found.length >= 0 else "loss" if found.is_lost else "unknown"
-            verdicts.append(
-                unless_crowded(found, seat, index) and Outcome(outcome, found.length, found.states)
-            )
-        return verdicts
+        scoring = study._home is not None
+        mode = "score" if scoring else "any"
+        answers = search_packs(packs, shape, study.rules, seat, mode, study.max_states, with_lines=scoring)
+        return [
+            unless_crowded(found, seat, index) and _outcome(found, scoring)
+            for index, found in zip(indices, answers, strict=False)
+        ]
 
     def _play(self, deal: Deal, player: Player, seat: Seat) -> Outcome:
         def end_if_unwanted(*_: object) -> None:
@@ -201,7 +210,18 @@ class _Judge:
         end_if_unwanted()
         rules = self.settings.rules.to_dict()
         game = play(deal, player, peek=self.settings.peek, on_move=end_if_unwanted, **rules)
-        return Outcome("win", line_length(game.moves), 0) if game.won else Outcome("loss", -1, 0)
+        outcome = Outcome("win", line_length(game.moves), 0) if game.won else Outcome("loss", -1, 0)
+        home = sum(game.position.foundations)
+        return outcome if self.settings._home is None else outcome._replace(home=(home, home))
+
+
+def _outcome(found: Found, scoring: bool) -> Outcome:
+    outcome = "win" if found.is_won else "loss" if found.is_lost else "unknown"
+    if not scoring:
+        return Outcome(outcome, found.length, found.states)
+    _, home, upper_bound, _, states, line = found
+    length = len(line) // 2 - line.count(bytes((TURN, RECYCLE))) if found.is_won else -1
+    return Outcome(outcome, length, states, (home, upper_bound))
 
 
 def _judge_all(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from klondike._batch.workers import Seat
 from klondike._core import dealer, new_search
-from klondike._core.shared.constants import ANSWER_SIZE, MODES, STOPS
+from klondike._core.shared.constants import ANSWER_SIZE, MODE_SCORE, MODES, STOPS
 from klondike._model.errors import OptionError
 from klondike._model.rules import Rules
 from klondike._model.values import shown
@@ -16,6 +16,7 @@ from klondike._solve.encoding import opening_header
 from klondike._solve.result import STATUSES, Status
 
 _SLICE_SECONDS = 0.05
+_MODES = {**MODES, "score": MODE_SCORE}
 
 Shape = tuple[int, int, int]  # piles, ranks, suits
 
@@ -33,6 +34,10 @@ class Found(NamedTuple):
     @property
     def is_lost(self) -> bool:
         return STATUSES[self.status] is Status.IMPOSSIBLE
+
+    @property
+    def is_won(self) -> bool:
+        return STATUSES[self.status] in (Status.SOLVED, Status.MINIMAL)
 
     @property
     def ran_short(self) -> bool:
@@ -71,7 +76,7 @@ def search_packs(
     try:
         while done < len(packs) and not seat.stopped:
             done = search.solve_batch(
-                header, cards, MODES[mode], max_states or 0, budget, numbers, lines, done, _SLICE_SECONDS
+                header, cards, _MODES[mode], max_states or 0, budget, numbers, lines, done, _SLICE_SECONDS
             )
     finally:
         search.release()

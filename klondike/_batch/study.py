@@ -9,21 +9,24 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from klondike._batch.lock import locked
+from klondike._model.cards import MAX_CARDS
 from klondike._model.errors import FormatError, OptionError
 from klondike._model.rules import DEFAULT_RULES
 
-FORMAT = 1
+# Format 2 has scores. A study without them keeps format 1, which every release can resume.
+FORMATS = (1, 2)
 OUTCOMES = ("win", "loss", "unknown")
 _KIND = "klondike study"
 _LONGEST_LINE = 1 << 16
 # What a header that is older than a rule or option is taken to say of it. Add each new option here.
-_ASSUMED = {**DEFAULT_RULES.to_dict(), "player": None, "peek": False}
+_ASSUMED = {**DEFAULT_RULES.to_dict(), "player": None, "peek": False, "score": False}
 
 
 class Outcome(NamedTuple):
     outcome: str
     length: int  # Of the win that was found or played, or -1.
     states: int  # 0 for a player.
+    home: tuple[int, int] | None = None  # In a study of scores: the cards home, and their upper bound.
 
 
 class Study:
@@ -31,7 +34,10 @@ class Study:
 
     def __init__(self, file: FileIO, name: str, settings: dict[str, Any]) -> None:
         self._file, self._name, self.settings = file, name, settings
-        self._header = json.dumps({"kind": _KIND, "format": FORMAT, **settings}).encode() + b"\n"
+        self._has_scores = bool(settings.get("score"))
+        self._header = (
+            json.dumps({"kind": _KIND, "format": FORMATS[self._has_scores], **settings}).encode() + b"\n"
+        )
         self._count = 0
         self._sound_bytes: int | None = 0  # Where the whole lines end, until the file is cut there.
         self._size = os.fstat(file.fileno()).st_size
@@ -66,7 +72,7 @@ class Study:
         theirs = _ASSUMED | _flattened(header)
         clashes = [
             f"{name}={theirs.get(name)}, not {value}"
-            for name, value in _flattened(self.settings).items()
+            for name, value in (_ASSUMED | _flattened(self.settings)).items()
             if theirs.get(name) != value
         ]
         if clashes:
@@ -79,13 +85,20 @@ class Study:
             return None
         if not (isinstance(states, int) and isinstance(length, int | None)):
             return None
-        return Outcome(record["outcome"], -1 if length is None else length, states)
+        outcome = Outcome(record["outcome"], -1 if length is None else length, states)
+        if not self._has_scores:
+            return outcome
+        home, bound = record.get("cards_home"), record.get("upper_bound")
+        if isinstance(home, int) and isinstance(bound, int) and 0 <= home <= bound <= MAX_CARDS:
+            return outcome._replace(home=(home, bound))
+        return None
 
     def append(self, verdicts: list[Outcome]) -> None:
         text = "".join(
             f'{{"index": {index}, "outcome": "{outcome}", '
-            f'"length": {"null" if length < 0 else length}, "states": {states}}}\n'
-            for index, (outcome, length, states) in enumerate(verdicts, self._count)
+            f'"length": {"null" if length < 0 else length}, "states": {states}'
+            + (f', "cards_home": {home[0]}, "upper_bound": {home[1]}}}\n' if home else "}\n")
+            for index, (outcome, length, states, home) in enumerate(verdicts, self._count)
         )
         data = memoryview((self._header if self._sound_bytes == 0 else b"") + text.encode())
         if self._file.seek(0, os.SEEK_END) != self._size:  # Where there are no locks, this is all we have.
@@ -136,8 +149,10 @@ def read_study(path: Path) -> Iterator[Study]:
 def _check_kind(header: dict[str, Any], name: str) -> None:
     if header.get("kind") != _KIND:
         raise FormatError(f"{name} exists and is not a klondike study; name another file")
-    if header.get("format") != FORMAT:
-        raise FormatError(f"{name} has format {header.get('format')}; this release reads format {FORMAT}")
+    if header.get("format") not in FORMATS:
+        raise FormatError(
+            f"{name} has format {header.get('format')}; this release reads up to format {FORMATS[-1]}"
+        )
 
 
 def _read_object(line: bytes) -> dict[str, Any]:

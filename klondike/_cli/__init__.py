@@ -13,6 +13,7 @@ COMMANDS = {
     "solve": "find the shortest win of a deal, or prove that there is none",
     "verify": "replay a line of moves, and name the first illegal one",
     "hint": "advise on the next move, from the visible cards or from all of them",
+    "score": "find the most cards that can get home, and what they pay at Vegas",
     "review": "find the move that threw a win away, and one that would have kept it",
     "grade": "say how hard a deal or position is",
     "play": "play a game in the terminal",

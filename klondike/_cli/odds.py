@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"a deal that needs more is unknown (default {DEFAULT_MAX_STATES:,})",
     )
+    parser.add_argument("--score", action="store_true", help="also measure the mean cards home")
     parser.add_argument("--out", type=Path, metavar="FILE", help="keep the study here, and resume from it")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw a chart: .png, .svg or .pdf")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="(default text)")
@@ -50,6 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--depth", type=integer, default=argparse.SUPPRESS, metavar="N", help="of the tree player"
+    )
+    group.add_argument(
+        "--goal", choices=("win", "score"), default=argparse.SUPPRESS, help="of the fair player (default win)"
     )
     group.add_argument("--peek", action="store_true", help="let the player see the hidden cards")
     add_rule_options(parser)
@@ -79,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
                 complain(f"stopped early, so this is the estimate so far{advice}")
     if chart is not None:
         chart.write(studies)
-    return LEFT_UNKNOWN if any(study.unknown for study in studies) else ANSWERED
+    return LEFT_UNKNOWN if any(study.unknown or study.unproved for study in studies) else ANSWERED
 
 
 def _cells(args: argparse.Namespace) -> dict[str, dict[str, Any]]:
@@ -98,10 +102,12 @@ def _cells(args: argparse.Namespace) -> dict[str, dict[str, Any]]:
 def _player(args: argparse.Namespace) -> Player | None:
     if hasattr(args, "depth") and args.player != "tree":
         raise OptionError("--depth goes with --player tree")
+    if hasattr(args, "goal") and args.player != "fair":
+        raise OptionError("--goal goes with --player fair")
     if args.player == "solver":
         return None
     if args.player == "fair":
-        return FairPlayer()
+        return FairPlayer(goal=getattr(args, "goal", "win"))
     return TreePlayer(args.depth) if hasattr(args, "depth") else TreePlayer()
 
 
@@ -133,6 +139,7 @@ def _study(args: argparse.Namespace, name: str, keywords: dict[str, Any], studie
             args.games,
             seed=args.seed,
             peek=args.peek,
+            score=args.score,
             out=_study_file(args, name),
             progress=progress,
             max_states=args.max_states,
@@ -146,4 +153,17 @@ def _report(studies: list[Odds], output_format: str, compared: bool) -> None:
             print(json.dumps(study.to_dict()))
     else:
         print(comparison.describe(studies))
-        print(comparison.table(studies) if compared else studies[0])
+        print(_table(studies) if compared else studies[0])
+
+
+def _table(studies: list[Odds]) -> str:
+    table = comparison.table(studies)
+    scores = [(study.mean_home, *study.home_interval) for study in studies if study.home_interval]
+    if not scores:
+        return table
+    cells = [
+        ("cards home", "95% interval"),
+        *((f"{m:.2f}", f"{low:.2f} to {high:.2f}") for m, low, high in scores),
+    ]
+    rows = zip(table.splitlines(), cells, strict=True)
+    return "\n".join(f"{row}  {mean:>10}  {interval:>16}" for row, (mean, interval) in rows)

@@ -5,9 +5,11 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from threading import Event
+from time import perf_counter
 from typing import Any
 
-from klondike import Deal, FormatError, KlondikeError, OptionError, Position, parse, solve
+from klondike import Deal, FormatError, KlondikeError, OptionError, Position, Score, best_score, parse, solve
 from klondike._cli.exits import ANSWERED, BAD_INPUT, complain, guarded
 from klondike._cli.interrupt import cancel_on_ctrl_c
 from klondike._formats import original_output
@@ -49,6 +51,7 @@ _RANGES = {
     "MULTI": (2, 99),
     "GAME": (-(2**63), 2**63 - 1),
 }
+_SHORTENING_STATES = 200_000  # For the line to the most cards home, whose length is not promised.
 
 
 @dataclass
@@ -94,6 +97,16 @@ def _solve_keywords(options: Options) -> dict[str, Any]:
     }
 
 
+def _most_home(start: Position, keywords: dict[str, Any], cancel: Event) -> Score:
+    cap = keywords["max_states"]
+    score = best_score(start, max_states=cap, cancel=cancel)
+    if not score.proved or keywords["mode"] == "fast":
+        return score
+    cap = min(cap, score.states + _SHORTENING_STATES)
+    shorter = best_score(start, shortest=True, max_states=cap, cancel=cancel)
+    return shorter if shorter.proved else score
+
+
 def _answer(start: Deal | Position, options: Options) -> None:
     if shape_of(start) != STANDARD_SHAPE:
         raise FormatError("this command solves the standard game; 'klondike solve' takes other shapes")
@@ -101,10 +114,14 @@ def _answer(start: Deal | Position, options: Options) -> None:
     position, style = position_of(start), options.numbers.get("OUT", 0)
     print(original_output.diagram(position, style, rules.draw), end="", flush=True)
 
+    keywords, began = _solve_keywords(options), perf_counter()
     with cancel_on_ctrl_c() as cancel:
-        result = solve(start, draw=rules.draw, cancel=cancel, **_solve_keywords(options))
+        result = solve(start, draw=rules.draw, cancel=cancel, **keywords)
+        is_lost = result.winnable is False and not cancel.is_set()
+        moves = _most_home(result.position, keywords, cancel).moves if is_lost else result.moves
+        seconds = perf_counter() - began
     status = "solved" if result.winnable and "FAST" in options.switches else result.status.value
-    text = original_output.result_line(status, position, result.moves, result.seconds)
+    text = original_output.result_line(status, position, moves, seconds)
     if result.winnable and "R" in options.switches and style < 2:
         text += original_output.replay(position, result.moves, style, rules.draw)
     if "MOVES" in options.switches:

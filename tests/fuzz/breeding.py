@@ -2,7 +2,8 @@
 
 A wrong pruning shows only where every best line needs what it removed, which is rare among random positions.
 So a position is kept when its shortest win has a sequence of kinds of move that few others have, or a method
-searches it at an unusual cost. Those kept are changed a little, again and again.
+searches it at an unusual cost. Those kept are changed a little, again and again. With --scores the
+same is done with the best scores of lost positions, and the shortest lines to them.
 """
 
 import argparse
@@ -12,7 +13,20 @@ import time
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from cases import METHODS, Case, check_answer, check_line, lopsided_case, random_case, random_rules, run
+from cases import (
+    METHODS,
+    SCORE_METHODS,
+    Case,
+    check_answer,
+    check_line,
+    check_score,
+    fewest_moves,
+    lopsided_case,
+    random_case,
+    random_rules,
+    replayed_score,
+    run,
+)
 
 from klondike import Position
 from klondike._core.general import face as general
@@ -166,13 +180,41 @@ class Breeder:
         self.times_seen[trait] = self.times_seen.get(trait, 0) + 1
 
 
+class ScoreBreeder(Breeder):
+    def __init__(self, seed, methods=SCORE_METHODS):
+        super().__init__(seed, methods)
+
+    def check(self, case):
+        """Raise AssertionError on a wrong answer. The truth is always the unpruned search's."""
+        reference = self.searches[general.Search]
+        if run(reference, case, "any").length is not None:
+            return
+        truth = run(reference, case, off=-1, max_states=MOST_STATES)
+        if truth.stop:
+            return
+        best, answers = replayed_score(case, truth.line), {}
+        replayed = self.rng.choice(list(self.methods))
+        for name, (engine, mode, off) in self.methods.items():
+            answers[name] = run(self.searches[engine], case, mode, off=off)
+            check_score(case, answers[name], best.home, replay=name == replayed)
+        shortest = answers["shortest"] = fewest_moves(case, best.home, off=general.SWITCHES["stages"])
+        assert (shortest.status, shortest.length) == ("minimal", best.length), (case, shortest, best)
+        # A score that only a rare kind of play reaches is the one that a pruning may miss.
+        needed = set.intersection(*(sequences(case.start, answer.line) for answer in answers.values()))
+        rare = ((sequence, sequence in needed) for sequence in sorted(sequences(case.start, truth.line)))
+        for trait in (*traits(case, truth, answers), *rare):
+            self.keep(trait, Kept(case, truth.states))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=60, help="of processor time")
-    parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS)
+    parser.add_argument("--methods", nargs="+", choices=METHODS | SCORE_METHODS)
+    parser.add_argument("--scores", action="store_true")
     args = parser.parse_args()
-    breeder = Breeder(args.seed, {name: METHODS[name] for name in args.methods})
+    kind, methods = (ScoreBreeder, SCORE_METHODS) if args.scores else (Breeder, METHODS)
+    breeder = kind(args.seed, {name: methods[name] for name in args.methods or methods})
     for tried in count(1):
         try:
             breeder.check(breeder.next_case())

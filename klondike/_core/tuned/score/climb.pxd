@@ -2,6 +2,20 @@
 
 A spot from which the goal is out of reach stays so when the goal rises, so nothing is searched twice. When
 the dive is lost, the best line is proved best.
+
+The verdict's prunings were argued for a win. They hold for any line that ends with most cards home:
+
+- Preparations and bases wait. To reorder a line leaves its end as it was. Of the moves that are then left
+  after its last step, only those from the hand to a foundation add a card, and `home_at_end` counts them.
+- Safe cards go home, from the tableau or where a draw would pass them. Follow the line, but send home
+  whatever would land on a safe card. At each point the cards home include the line's own, so nothing rests
+  on their having to go there in the end.
+- A safe card that is the only offer goes home. A line that plays another talon card plays this one first. A
+  line that plays none loses nothing by it.
+- A bare loose card goes home if it may come back. A line that goes on undoes that in its next preparation,
+  and one that ends here has a card more.
+- A second visit keeps only new offers. What a spot scores depends on its cards alone, and the first visit
+  tried every line that plays no talon card.
 """
 
 from libc.stdint cimport int64_t, uint64_t
