@@ -43,7 +43,7 @@ class Forecaster:
         move, player = self._player.choose(position, moves), self._player
         self._moves += 1
         if self._moves % 10 == 1 and len(position.unknown_cards) > 4:
-            advisor = Advisor(position, player.samples, player.seed, player._worths)
+            advisor = Advisor(position, DEFAULT_SAMPLES, player.seed, player._worths)
             self.chances.append(advisor.chance(sketch_of(position), False))
         return move
 

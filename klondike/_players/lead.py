@@ -47,7 +47,7 @@ class Lead:
     """Take back `undo` moves and play `moves`, which end at the first unseen card to turn up, or at the win.
 
     `winnable` says whether the game can be won from its start, once that is proved whatever the unseen cards
-    are. There is nothing to play if it is False, or if the search was stopped before it found a way on.
+    are. There is nothing to play if it is False, or if no way on was found and none ruled out.
     """
 
     undo: int
@@ -62,7 +62,7 @@ class Lead:
             first = f"Take back {counted(self.undo, 'move')}, then play" if self.undo else "Play"
             return f"{first} {compact_line(self.moves)}."
         if self.winnable is None:
-            return "No way on was found, and none ruled out."
+            return "No way on was found, though the game is not proved lost."
         return "The game is won." if self.winnable else "This game cannot be won, even from its start."
 
 
