@@ -15,6 +15,7 @@ def main() -> None:
     parser.add_argument("file", type=argparse.FileType())
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--gibibytes", type=float, default=2)
+    parser.add_argument("--max-states", type=int)
     args = parser.parse_args()
     statuses: Counter[str] = Counter()
     disagreements = 0
@@ -22,6 +23,7 @@ def main() -> None:
         result = solve(
             row["deck"],
             draw=int(row["draw"]),
+            max_states=args.max_states,
             time_limit=args.seconds,
             memory_limit=int(args.gibibytes * 2**30),
         )

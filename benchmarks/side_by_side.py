@@ -45,16 +45,36 @@ def measure(command: Sequence[object], decks: Iterable[str]) -> Run:
     return Run(output, seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def ours(decks: list[str], **options: object) -> tuple[Run, list[tuple[str, int, int]]]:
-    """The median of five runs, since one is too short to average out noise; and each deck's answer."""
+def median(runs: Sequence[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def gist(run: Run, options: dict[str, object]) -> list[object]:
+    """What must agree: the verdicts, and the lengths if they are the shortest."""
+    answers = json.loads(run.output)
+    return [
+        status == "impossible" if "mode" in options else (status, length) for status, length, _ in answers
+    ]
+
+
+def klondikes(
+    args: argparse.Namespace, decks: list[str], **options: object
+) -> tuple[Run, list[tuple[str, int, int]]]:
+    """Our median run and its answers. Another installed klondike runs in turns with it, and is reported."""
     program = (
         "import json, sys, klondike\n"
         f"results = (klondike.solve(deck, **{options!r}) for deck in open(sys.argv[1]).read().split())\n"
         "print(json.dumps([(result.status, result.length, result.states) for result in results]))"
     )
-    runs = [measure([sys.executable, "-c", program], decks) for _ in range(5)]
-    run = sorted(runs, key=lambda run: run.seconds)[2]
-    return run, json.loads(run.output)
+    commands = [[sys.executable, "-c", program], *([[args.other, "-I", "-c", program]] if args.other else [])]
+    turns = [[measure(command, decks) for command in commands] for _ in range(args.turns)]
+    own, *others = map(median, zip(*turns, strict=True))
+    for other in others:
+        remark = "same answers" if gist(own, options) == gist(other, options) else "DIFFERS"
+        report("other klondike", other, len(decks), own, remark)
+    if not others:
+        print("  another klondike is absent")
+    return own, json.loads(own.output)
 
 
 def winnable_decks(draw: int, how_many: int) -> list[str]:
@@ -77,7 +97,7 @@ def report(name: str, run: Run, deals: int, own: Run, remark: str) -> None:
 def shortest(args: argparse.Namespace, draw: int) -> None:
     print(f"Shortest wins, the first {args.wins} winnable deals, draw {draw}")
     decks = winnable_decks(draw, args.wins)
-    own, answers = ours(decks, draw=draw)
+    own, answers = klondikes(args, decks, draw=draw)
     lengths = [length for status, length, _ in answers if status == "minimal"]
     states = sum(states for *_, states in answers)
     report(
@@ -107,7 +127,7 @@ def shortest(args: argparse.Namespace, draw: int) -> None:
 def verdicts(args: argparse.Namespace, draw: int) -> None:
     print(f"Verdicts, the first {args.deals} deals, draw {draw}")
     decks = [Deal.numbered(number, "ksolve").deck_string() for number in range(1, args.deals + 1)]
-    own, answers = ours(decks, draw=draw, mode="any")
+    own, answers = klondikes(args, decks, draw=draw, mode="any")
     words = [{"impossible": "loss", "unknown": "unknown"}.get(status, "win") for status, *_ in answers]
     report("klondike", own, len(decks), own, f"{words.count('win')} won, {words.count('unknown')} unknown")
     if args.lonelybot:
@@ -145,6 +165,10 @@ def main() -> None:
     parts = {part.__name__: part for part in (shortest, verdicts, fast, threads)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument(
+        "--other", type=os.path.abspath, metavar="PYTHON", help="has another klondike installed"
+    )
+    parser.add_argument("--turns", type=int, default=5, help="runs of each klondike; the median counts")
     parser.add_argument("--ksolve", type=os.path.abspath, metavar="PATH")
     parser.add_argument("--original", type=os.path.abspath, metavar="PATH", help="ShootMe's KlondikeSolver")
     parser.add_argument(

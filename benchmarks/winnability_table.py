@@ -1,6 +1,6 @@
 """Measure the tables and the chart of docs/winnability.md.
 
-    python benchmarks/winnability_table.py STUDIES [--games 20000] [--workers N] [--write]
+    python benchmarks/winnability_table.py STUDIES [--games N] [--main-games N] [--workers N] [--write]
 
 Each cell is a study file in the folder STUDIES, so the same command resumes or extends the work.
 """
@@ -23,6 +23,8 @@ PUBLISHED = {
     True: (90.480, 88.620, 81.945, 69.337, 53.434, 35.854, 23.779),
     False: (90.204, 88.289, 81.524, 68.723, 52.638, 34.982, 22.952),
 }
+MOST_STATES = 200_000_000
+MAIN_GAMES = [{"draw": 1, "worry_back": True}, {"draw": 3, "worry_back": True}]
 OTHER_GAMES = {
     "6 piles, stock in hand": {"piles": 6, "deck_in_hand": True},
     "8 piles, stock in hand": {"piles": 8, "deck_in_hand": True},
@@ -35,7 +37,9 @@ OTHER_GAMES = {
 def measure(args, **rules):
     name = "-".join(f"{key}={value}" for key, value in rules.items())
     started = time.perf_counter()
-    study = klondike.odds(args.games, workers=args.workers, out=args.studies / f"{name}.jsonl", **rules)
+    games = args.main_games if rules in MAIN_GAMES else args.games
+    path = args.studies / f"{name}.jsonl"
+    study = klondike.odds(games, workers=args.workers, max_states=MOST_STATES, out=path, **rules)
     print(f"{name}: {study} ({time.perf_counter() - started:.0f} s)", file=sys.stderr)
     return study
 
@@ -46,7 +50,8 @@ def markdown(headings, rows):
 
 def figures(study):
     low, high = study.interval
-    return [f"{100 * study.estimate:.2f}", f"{100 * low:.2f} to {100 * high:.2f}", str(study.unknown)]
+    interval = f"{100 * low:.2f} to {100 * high:.2f}"
+    return [f"{100 * study.estimate:.2f}", interval, f"{study.games:,}", str(study.unknown)]
 
 
 def published_for(study):
@@ -54,7 +59,7 @@ def published_for(study):
 
 
 def tables(compared, others):
-    ours = ["% won", "95% interval", "Unknown"]
+    ours = ["% won", "95% interval", "Deals", "Unknown"]
     rows = [
         [str(s.rules.draw), "yes" if s.rules.worry_back else "no", f"{published_for(s):.3f}", *figures(s)]
         for s in compared
@@ -65,8 +70,7 @@ def tables(compared, others):
             "## Beside the published figures",
             "![The share of winnable deals falls with the number of cards drawn](winnability.svg)",
             markdown(["Draw", "Worrying back", "Blake and Gent", *ours], rows),
-            f"Each row is {compared[0].games:,} deals. The published figure lies inside our interval in "
-            f"{inside} of the {len(compared)} rows.",
+            f"The published figure lies inside our interval in {inside} of the {len(compared)} rows.",
             "## Other games",
             markdown(["Game", *ours], [[name, *figures(study)] for name, study in others.items()]),
         ]
@@ -86,7 +90,8 @@ def draw_chart(compared, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", type=Path, help="a folder for the study files, outside the checkout")
-    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--games", type=int, default=100_000)
+    parser.add_argument("--main-games", type=int, default=1_000_000, help="at draws 1 and 3, worrying back")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--write", action="store_true", help="put the tables and the chart into docs/")
     args = parser.parse_args()

@@ -25,7 +25,7 @@
     ((condition) ? (void)0 : (fprintf(stderr, "klondike: it is not true that %s\n", claim), abort()))
 #define KL_CHECKING 1
 #else
-#define kl_check(condition, claim) ((void)(claim))
+#define kl_check(condition, claim) ((void)(0 && (condition)), (void)(claim))
 #define KL_CHECKING 0
 #endif
 

@@ -27,6 +27,7 @@ def off(*names, engine=tuned_engine):
 METHODS = {
     "defaults": Method(TunedSearch, "minimal", 0),
     "sweep alone": Method(TunedSearch, "minimal", off("beam", "size_thresholds")),
+    "sweep, none put off": Method(TunedSearch, "minimal", off("beam", "size_thresholds", "putting_off")),
     "best-first alone": Method(TunedSearch, "minimal", off("beam", "sweep")),
     "narrow beams": Method(TunedSearch, "minimal", off("size_thresholds")),
     "fast": Method(TunedSearch, "fast", 0),
@@ -226,6 +227,19 @@ TRAPS = {
     ),
     "a safe rule without the twin's suit": _trap(
         "AH 3C 4D 2H 2S 2C 4S AS 4H 3S 3D 2D 3H AD 4C AC", 3, 5, 1, 22
+    ),
+    "taking a full waste and an empty one for one state": (
+        Case(
+            Position(
+                [["5C"], ["6D", "5D", "4D"], []],
+                [0, 2, 0],
+                ["7C"],
+                ["2D", "7D", "6C", "7S", "3D"],
+                [4, 1, 6, 7],
+            ),
+            Rules(3),
+        ),
+        14,
     ),
     "lost at draw 1 in one pass, so lost at draw 3 in three": _trap("AC 6C 4C 3C 5C 7C 2C", 1, 3, 3, 12),
 }

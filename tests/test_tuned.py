@@ -8,7 +8,7 @@ import random
 from functools import cache
 
 import pytest
-from cases import METHODS, TRAPS, Case, check_answer, lopsided_case, off, run, tuned_cases, unpruned
+from cases import METHODS, MODES, TRAPS, Case, check_answer, lopsided_case, off, run, tuned_cases, unpruned
 from fuzz.breeding import Breeder
 
 from klondike import Deal, Rules
@@ -82,15 +82,15 @@ def test_the_packs_hold_wins_and_losses():
         assert len(packs) / 20 < losses < len(packs) * 0.8
 
 
-def test_any_choice_of_rules_gives_the_true_answer():
+def test_any_choice_of_switches_gives_the_true_answer():
     search, rng = TunedSearch(), random.Random(2)
     for case, shortest in small_packs() + endings():
-        check_answer(case, "minimal", run(search, case, off=rng.getrandbits(32)), shortest)
+        for mode in MODES:
+            check_answer(case, mode, run(search, case, mode, off=rng.getrandbits(32)), shortest)
 
 
-@pytest.mark.parametrize("name", sorted(set(SWITCHES) - {"sleeping"}))
+@pytest.mark.parametrize("name", SWITCHES)
 def test_each_switch_changes_the_search(name):
-    """Sleeping saves work on successors, and leaves the states as they are."""
     search = TunedSearch()
     cases = [Case(Deal.numbered(number), Rules(3)) for number in range(1, 30)]
     assert any(
@@ -106,6 +106,7 @@ def test_traps(trap):
         check_answer(case, mode, run(engine(), case, mode, off=switches), shortest)
 
 
+@pytest.mark.skipif(tuned_engine is portable, reason="only one tuned engine was built, or runs here")
 def test_both_builds_search_alike():
     for case, _ in middling_packs()[:100]:
         assert run(portable.Search(), case) == run(TunedSearch(), case)

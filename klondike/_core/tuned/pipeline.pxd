@@ -14,12 +14,14 @@ from klondike._core.tuned.layout cimport Layout, read_layout, uses
 from klondike._core.tuned.line cimport Line, Outline, write_line
 from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, Beam, begin_beam, run_beam
 from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_first, run_best_first
-from klondike._core.tuned.shortest.movegen cimport expand_start, successors
-from klondike._core.tuned.shortest.records cimport Link
+from klondike._core.tuned.shortest.expansion cimport expand_start, successor, successor_count
+from klondike._core.tuned.shortest.records cimport Record
 from klondike._core.tuned.shortest.schedule cimport (
-    Schedule, abandon_sweep, choose_beam, first_schedule, next_limit, note_sweep,
+    Schedule, choose_beam, next_limit, predicted_size, safer_limit,
 )
-from klondike._core.tuned.shortest.sweep cimport Sweep, Sweeper, begin_sweep, free_parts, next_layer
+from klondike._core.tuned.shortest.sweep cimport (
+    Sweep, Sweeper, begin_sweep, free_parts, next_layer, set_limit,
+)
 from klondike._core.tuned.shortest.table cimport LANES
 from klondike._core.tuned.shortest.team cimport MOST_THREADS, run_layer
 from klondike._core.tuned.shortest.worker cimport Worker, begin_worker, free_worker, outline_links
@@ -49,8 +51,8 @@ cdef struct Shortening:
     Beam beam
     BestFirst best_first
     Sweep sweep
-    int sweep_limit
-    int64_t states_before_sweep
+    bint sweep_paused
+    int64_t swept  # States, by the sweep under way.
 
 
 cdef struct Pipeline:
@@ -142,7 +144,7 @@ cdef inline void accept_outline(Pipeline* pipeline) noexcept nogil:
         raise_lower_bound(pipeline, 0)
 
 
-cdef inline void accept_links(Pipeline* pipeline, const Link* win) noexcept nogil:
+cdef inline void accept_links(Pipeline* pipeline, const Record* win) noexcept nogil:
     outline_links(first_worker(pipeline), win, &pipeline.outline)
     accept_outline(pipeline)
 
@@ -176,11 +178,27 @@ cdef inline void begin_shortening(Pipeline* pipeline) noexcept nogil:
     for i in range(sweep.threads):
         begin_worker(&sweep.sweepers[i].worker, &pipeline.layout, &pipeline.budget)
     worker = first_worker(pipeline)
-    worker.expansion.limit = NEVER - 1
-    expand_start(&worker.expansion)
-    if worker.expansion.count:
-        raise_lower_bound(pipeline, successors(&worker.expansion).record.link.estimate)
-    shortening.schedule = first_schedule(pipeline.lower_bound, pipeline.threads)
+    if pipeline.budget.failure:
+        return
+    expand_start(&worker.batch, NEVER - 1)
+    if successor_count(&worker.batch):
+        raise_lower_bound(pipeline, successor(&worker.batch, 0).record.link.estimate)
+    shortening.schedule.threads = pipeline.threads
+
+
+cdef inline void choose_sweep(Pipeline* pipeline, int length) noexcept nogil:
+    """Go on with the sweep that is paused, or begin another."""
+    cdef Shortening* shortening = pipeline.shortening
+    cdef Sweep* sweep = &shortening.sweep
+    cdef int limit = next_limit(pipeline.lower_bound, length)
+    pipeline.stage = SWEEPING
+    if shortening.sweep_paused:
+        set_limit(sweep, min(sweep.limit, length - 1))
+        limit = safer_limit(&shortening.schedule, pipeline.lower_bound, sweep.limit)
+        if limit == sweep.limit or 2 * sweep.layer < pipeline.layout.board.talon_size:
+            return
+    shortening.sweep_paused, shortening.swept, shortening.schedule.predicted = True, 0, 0
+    begin_sweep(sweep, limit)
 
 
 cdef inline void choose(Pipeline* pipeline) noexcept nogil:
@@ -196,9 +214,7 @@ cdef inline void choose(Pipeline* pipeline) noexcept nogil:
     elif fast:
         pipeline.stage = ENDED
     elif uses(layout, SWEEP):
-        pipeline.stage, shortening.states_before_sweep = SWEEPING, pipeline.states
-        shortening.sweep_limit = next_limit(schedule, length)
-        begin_sweep(&shortening.sweep, shortening.sweep_limit)
+        choose_sweep(pipeline, length)
     else:
         pipeline.stage = BEST_FIRST
         begin_best_first(&shortening.best_first, worker, length - 1, False, 0)
@@ -216,10 +232,6 @@ cdef inline void continue_beam(Pipeline* pipeline, int64_t quota) noexcept nogil
             accept_links(pipeline, &beam.win)
 
 
-cdef inline int64_t states_swept(const Pipeline* pipeline) noexcept nogil:
-    return pipeline.states - pipeline.shortening.states_before_sweep
-
-
 cdef inline void conclude_sweep(Pipeline* pipeline) noexcept nogil:
     cdef Shortening* shortening = pipeline.shortening
     cdef Sweeper* best = shortening.sweep.sweepers
@@ -227,13 +239,11 @@ cdef inline void conclude_sweep(Pipeline* pipeline) noexcept nogil:
     for i in range(shortening.sweep.threads):
         if shortening.sweep.sweepers[i].shortest < best.shortest:
             best = &shortening.sweep.sweepers[i]
-    if best.shortest == NEVER:
-        pipeline.stage = CHOOSING
-        note_sweep(&shortening.schedule, shortening.sweep_limit, states_swept(pipeline))
-    else:
+    shortening.sweep_paused = False
+    if best.shortest != NEVER:
         pipeline.stage = BEST_FIRST
         begin_best_first(&shortening.best_first, first_worker(pipeline), best.shortest, True, best.halfway)
-    raise_lower_bound(pipeline, min(best.shortest, shortening.sweep_limit + 1))
+    raise_lower_bound(pipeline, min(best.shortest, shortening.sweep.limit + 1))
 
 
 cdef inline void collect_states(Pipeline* pipeline) noexcept nogil:
@@ -248,16 +258,18 @@ cdef inline void continue_sweep(Pipeline* pipeline, double deadline) noexcept no
     cdef Sweep* sweep = &pipeline.shortening.sweep
     cdef bint together = sweep.arrivals >= SMALLEST_SHARED_LAYER or not uses(sweep.layout, SIZE_THRESHOLDS)
     cdef bint finished = run_layer(sweep, pipeline.max_states - pipeline.states, deadline, together)
+    pipeline.shortening.swept -= pipeline.states
     collect_states(pipeline)
+    pipeline.shortening.swept += pipeline.states
     # A refused allocation drops states, after which the sweep proves nothing.
     if finished and not pipeline.budget.failure:
         next_layer(sweep)
+        pipeline.stage = CHOOSING
+        pipeline.shortening.schedule.predicted = predicted_size(
+            pipeline.shortening.swept, sweep.arrivals, sweep.layer
+        )
         if sweep.arrivals == 0:
             conclude_sweep(pipeline)
-        elif 2 * sweep.layer >= pipeline.layout.board.talon_size and abandon_sweep(
-            &pipeline.shortening.schedule, pipeline.shortening.sweep_limit, states_swept(pipeline)
-        ):
-            pipeline.stage = CHOOSING
 
 
 cdef inline void continue_best_first(Pipeline* pipeline, int64_t quota) noexcept nogil:

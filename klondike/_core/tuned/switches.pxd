@@ -20,10 +20,11 @@ cdef enum Switch:
     DOMINANCE = 1 << 16
     FORCED_BOUND = 1 << 17
     TALON_BOUND = 1 << 18
-    PARENT_BOUND = 1 << 19
+    LATE_BASES = 1 << 19
     SLEEPING = 1 << 20
-    BEAM = 1 << 21
-    SWEEP = 1 << 22  # Without it, the best-first search makes the proof.
+    PUTTING_OFF = 1 << 21
+    BEAM = 1 << 22
+    SWEEP = 1 << 23  # Without it, the best-first search makes the proof.
 
 
 cdef inline dict switches_by_name():
@@ -44,8 +45,9 @@ cdef inline dict switches_by_name():
         "dominance": DOMINANCE,
         "forced_bound": FORCED_BOUND,
         "talon_bound": TALON_BOUND,
-        "parent_bound": PARENT_BOUND,
+        "late_bases": LATE_BASES,
         "sleeping": SLEEPING,
+        "putting_off": PUTTING_OFF,
         "beam": BEAM,
         "sweep": SWEEP,
     }

@@ -4,33 +4,51 @@ A free beam can lose every winning line to a dead end that looks cheap. So a bea
 *course* of the best win so far: its talon never holds more than `drift` cards that the win's had played.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from klondike._core.shared.platform cimport bit, popcount
-from klondike._core.tuned.cardsets cimport CARDS, pairs_with_both, with_room
-from klondike._core.tuned.layout cimport MAX_TALON, Layout
+from klondike._core.shared.platform cimport bit, popcount, spread
+from klondike._core.tuned.cardsets cimport CARDS, home_of_key, pairs_with_both, with_room
+from klondike._core.tuned.layout cimport MAX_TALON, Layout, uses
 from klondike._core.tuned.line cimport Outline
-from klondike._core.tuned.shortest.movegen cimport Expansion, Successor, expand, expand_start, successors
-from klondike._core.tuned.shortest.records cimport (
-    Block, Link, List, Record, append, clear_list, first_item, give_back, item_count, seal, take_blocks,
+from klondike._core.tuned.shortest.expansion cimport (
+    add_parent, expand, expand_start, successor, successor_count,
 )
-from klondike._core.tuned.shortest.table cimport Node, add_state, clear_table, next_state
-from klondike._core.tuned.shortest.worker cimport Worker, progress, winning_key
+from klondike._core.tuned.shortest.movegen cimport BATCH_SIZE, RETURNS, Batch
+from klondike._core.tuned.shortest.records cimport (
+    Block, List, Record, append, clear_list, first_item, give_back, item_count, seal, take_blocks,
+)
+from klondike._core.tuned.shortest.state cimport State, complete, loose_cards, progress
+from klondike._core.tuned.shortest.table cimport Node, add_state, clear_table, next_state, put_in_lane
+from klondike._core.tuned.shortest.worker cimport Worker, winning_key
 from klondike._core.tuned.step cimport STEP_CARD
+from klondike._core.tuned.switches cimport PUTTING_OFF
 
 
 cdef enum:
     WIDEST_BEAM = 1 << 15  # Opening a level is one piece of work, and takes some 20 ms at this width.
     ANY_DRIFT = MAX_TALON
     LEVELS = 256  # Twice the most progress, as a step that makes none still goes to the next level.
-    RANKS = 2048
-    SURPLUS = 3  # Candidates for each place in the beam, since many make each other needless.
+    RANKS = 512
+    KIN_BITS = 14
+
+
+cdef enum:
+    # Fitted by benchmarks/refit.py. In a rank, a move is worth 16.
+    SURPLUS = 4  # Candidates for each place in the beam, since many make each other needless.
+    FOR_A_TALON_CARD = 8
+    FOR_A_FORESEEN_MOVE = 4
+    FOR_A_FREE_HEAD = 4
+    FOR_A_PAIR_HOME = 4
+    FOR_A_STRANDED_CARD = 32
+    FOR_THE_SAME_TALON = 12
+    FOR_THE_SAME_PILES = 2
+    MOST_KIN = 60
 
 
 cdef struct Candidate:
     Record record
-    int rank
+    int rank, talon_size
 
 
 cdef struct Level:
@@ -38,36 +56,38 @@ cdef struct Level:
     int count
     int worst_rank  # Enough better candidates have come that those of this rank or worse need not be kept.
     int recount_at
+    int base  # Ranks here count from this one.
 
 
 cdef struct Beam:
     int width, drift
     uint64_t course[<int>MAX_TALON + 1]  # By the talon's size.
-    int base  # The start's estimate.
     int level
     int left  # States that this level may still expand.
+    uint8_t kin[2][1 << <int>KIN_BITS]  # States of this level so far, by their talon and by their piles.
+    int kin_bits
     Level levels[<int>LEVELS]
-    List trail  # The links of the expanded states.
+    List trail  # The records of the expanded states.
     bint crowded  # Some level had no room for all its states.
     bint won
-    Link win
+    Record win
 
 
-cdef inline int rank_state(const Beam* beam, const Expansion* at, const Successor* successor) noexcept nogil:
-    """Lower is better, and a move is worth 16. The weights were fitted on deals outside the benchmarks."""
-    cdef const Layout* layout = at.layout
-    cdef const Link* link = &successor.record.link
-    cdef uint64_t unmoved = successor.unmoved, home = successor.home, heads = successor.heads
-    cdef uint64_t loose = layout.pack & ~unmoved & ~home
-    cdef int pile, size, rank = 200 + 16 * (link.estimate - beam.base)
-    rank += 8 * popcount(unmoved & layout.talon)
-    rank -= 4 * (link.estimate - link.cost - popcount(layout.pack & ~home))
-    rank -= 4 * popcount(with_room(heads | loose, loose) >> 4 & heads & ~layout.bases)
-    rank -= 4 * popcount(pairs_with_both(home))
+cdef inline int rank_state(const Batch* batch, const State* state) noexcept nogil:
+    """Lower is better."""
+    cdef const Layout* layout = batch.layout
+    cdef uint64_t loose = loose_cards(layout, state), heads = state.heads
+    cdef uint64_t parents_home = pairs_with_both(state.home) * 3 >> 4
+    cdef int pile, size, rank = 16 * state.record.link.estimate
+    rank += FOR_A_TALON_CARD * popcount(state.unmoved & layout.talon)
+    rank -= FOR_A_FORESEEN_MOVE * (state.forced + state.talon_moves)
+    rank -= FOR_A_FREE_HEAD * popcount(with_room(heads | loose, loose) >> 4 & heads & ~layout.bases)
+    rank -= FOR_A_PAIR_HOME * popcount(parents_home) // 2
+    rank += FOR_A_STRANDED_CARD * popcount(state.unmoved & batch.bounds.blockers & parents_home)
     for pile in range(layout.board.piles):
-        size = popcount(unmoved & at.bounds.pile_cards[pile])
+        size = popcount(state.unmoved & batch.bounds.pile_cards[pile])
         rank += size * size
-    return max(0, min(rank, RANKS - 1))
+    return rank
 
 
 cdef inline void recount(const Beam* beam, Level* level) noexcept nogil:
@@ -87,34 +107,37 @@ cdef inline void recount(const Beam* beam, Level* level) noexcept nogil:
     level.recount_at = level.count + SURPLUS * beam.width
 
 
-cdef inline void offer(Beam* beam, Worker* worker, const Successor* successor) noexcept nogil:
-    cdef uint64_t talon = successor.unmoved & worker.expansion.layout.talon
-    cdef int rank, number = max(beam.level + 1, progress(successor.unmoved, successor.home))
+cdef inline void offer(Beam* beam, Worker* worker, const State* state) noexcept nogil:
+    cdef uint64_t talon = state.unmoved & worker.batch.layout.talon
+    cdef int rank, number = max(beam.level + 1, progress(state))
     cdef Candidate* candidate
-    if number >= LEVELS or popcount(talon & ~beam.course[popcount(talon)]) > beam.drift:
+    if number >= LEVELS:
         return
     cdef Level* level = &beam.levels[number]
-    rank = rank_state(beam, &worker.expansion, successor)
+    rank = rank_state(&worker.batch, state)
+    if level.count == 0:
+        level.base = rank - RANKS // 2
+    rank = max(0, min(rank - level.base, RANKS - 1))
     if rank >= level.worst_rank:
         return
     candidate = <Candidate*>append(&worker.pool, &level.candidates, sizeof(Candidate))
     if candidate != NULL:
-        candidate[0] = Candidate(successor.record, rank)
+        candidate[0] = Candidate(state.record, rank, popcount(talon))
         level.count += 1
         if level.count == level.recount_at:
             recount(beam, level)
 
 
-cdef inline void offer_successors(Beam* beam, Worker* worker, const Link* parent) noexcept nogil:
-    cdef Successor* successor
+cdef inline void offer_successors(Beam* beam, Worker* worker) noexcept nogil:
+    cdef uint64_t won = winning_key(worker.batch.layout)
+    cdef State* state
     cdef int i
-    for i in range(worker.expansion.count):
-        successor = &successors(&worker.expansion)[i]
-        successor.record.link.origin = <size_t>parent
-        if successor.record.key != winning_key(worker.expansion.layout):
-            offer(beam, worker, successor)
-        elif not beam.won or successor.record.link.cost < beam.win.cost:
-            beam.won, beam.win = True, successor.record.link
+    for i in range(successor_count(&worker.batch)):
+        state = successor(&worker.batch, i)
+        if state.record.key != won:
+            offer(beam, worker, state)
+        elif not beam.won or state.record.link.cost < beam.win.link.cost:
+            beam.won, beam.win = True, state.record
 
 
 cdef inline void begin_beam(
@@ -125,15 +148,14 @@ cdef inline void begin_beam(
     clear_list(&worker.pool, &beam.trail)
     beam.width, beam.drift, beam.level, beam.left = width, drift, 0, 0
     beam.won = beam.crowded = False
+    beam.course[0] = 0
     for i in range(best.count):
         beam.course[popcount(talon)] = talon
         talon &= ~bit(best.moves.data[i] & STEP_CARD)
     for i in range(<size_t>LEVELS):
-        beam.levels[i] = Level(List(NULL, NULL), 0, RANKS, SURPLUS * width)
-    worker.expansion.limit = limit
-    expand_start(&worker.expansion)
-    beam.base = successors(&worker.expansion).record.link.estimate if worker.expansion.count else 0
-    offer_successors(beam, worker, NULL)
+        beam.levels[i] = Level(List(NULL, NULL), 0, RANKS, SURPLUS * width, 0)
+    expand_start(&worker.batch, limit)
+    offer_successors(beam, worker)
 
 
 cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
@@ -152,17 +174,69 @@ cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
         for i in range(item_count(block, sizeof(Candidate))):
             candidate = <Candidate*>first_item(block) + i
             if candidate.rank <= level.worst_rank:
-                add_state(&worker.table, &candidate.record, CARDS, candidate.rank)
+                add_state(&worker.table, &candidate.record, candidate.talon_size, CARDS, candidate.rank)
         block = give_back(&worker.pool, block)
-    beam.left = beam.width
+    beam.left, beam.kin_bits = beam.width, min(worker.table.bits, <int>KIN_BITS)
+    memset(beam.kin[0], 0, 1 << beam.kin_bits)
+    memset(beam.kin[1], 0, 1 << beam.kin_bits)
+
+
+cdef inline Node* next_in_beam(Beam* beam, Worker* worker) noexcept nogil:
+    """The best state left. Each is put back once, for the better ones that it resembles: a beam
+    would otherwise fill up with the choices of one line, and meet one dead end."""
+    cdef const Layout* layout = worker.batch.layout
+    cdef uint8_t* same_talon
+    cdef uint8_t* same_piles
+    cdef uint64_t unmoved
+    cdef int delay
+    cdef Node* node = next_state(&worker.table)
+    while node != NULL and node.to_try:  # Nothing sleeps here, so this can mark those that were put back.
+        unmoved = node.state.record.key & ~home_of_key(node.state.record.key)
+        same_talon = &beam.kin[0][spread(unmoved & layout.talon, beam.kin_bits)]
+        same_piles = &beam.kin[1][spread(unmoved & layout.locked, beam.kin_bits)]
+        delay = FOR_THE_SAME_TALON * same_talon[0] + FOR_THE_SAME_PILES * same_piles[0]
+        same_talon[0] += same_talon[0] < MOST_KIN
+        same_piles[0] += same_piles[0] < MOST_KIN
+        if delay == 0:
+            break
+        node.to_try = 0
+        put_in_lane(&worker.table, node, worker.table.first_lane + delay)
+        node = next_state(&worker.table)
+    return node
+
+
+cdef inline uint64_t beam_choices(const Beam* beam, uint64_t talon) noexcept nogil:
+    """The cards to try. Coming back seldom helps, so a full level leaves it to its best states."""
+    cdef uint64_t choices = CARDS, course = beam.course[max(0, popcount(talon) - 1)]
+    if popcount(talon & ~course) > beam.drift:
+        choices ^= talon & course
+    if beam.levels[beam.level].count > beam.width and beam.left < beam.width - beam.width // 8 - 1:
+        choices ^= RETURNS
+    return choices
+
+
+cdef inline void take_up(Beam* beam, Worker* worker, State* state) noexcept nogil:
+    """Add a state to the batch, and its record to the trail. Its successors copy that address from it."""
+    cdef Record* record = <Record*>append(&worker.pool, &beam.trail, sizeof(Record))
+    if record != NULL:
+        record[0] = state.record
+        state.record.link.origin = <size_t>record
+        complete(&worker.batch.bounds, state)
+        add_parent(&worker.batch, state, beam_choices(beam, state.unmoved & worker.batch.layout.talon))
 
 
 cdef inline bint run_beam(Beam* beam, Worker* worker, int64_t quota) noexcept nogil:
     """Expand at most `quota` states, and say whether the beam has ended."""
     cdef Node* node
-    cdef Link* link
     while worker.states < quota and not worker.pool.budget.failure:
-        node = next_state(&worker.table) if beam.left else NULL
+        node = next_in_beam(beam, worker) if beam.left else NULL
+        if node != NULL:
+            beam.left -= 1
+            worker.states += 1
+            take_up(beam, worker, &node.state)
+        if worker.batch.count == BATCH_SIZE or node == NULL:
+            expand(&worker.batch, uses(worker.batch.layout, PUTTING_OFF))
+            offer_successors(beam, worker)
         if node == NULL:
             beam.level += 1
             while beam.level < LEVELS and beam.levels[beam.level].count == 0:
@@ -170,12 +244,4 @@ cdef inline bint run_beam(Beam* beam, Worker* worker, int64_t quota) noexcept no
             if beam.level >= LEVELS:
                 return True
             open_level(beam, worker)
-            continue
-        beam.left -= 1
-        worker.states += 1
-        link = <Link*>append(&worker.pool, &beam.trail, sizeof(Link))
-        if link != NULL:
-            link[0] = node.record.link
-            expand(&worker.expansion, &node.record, CARDS)
-            offer_successors(beam, worker, link)
     return False

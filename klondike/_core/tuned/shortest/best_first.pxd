@@ -2,14 +2,20 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.cardsets cimport CARDS
-from klondike._core.tuned.layout cimport Layout
-from klondike._core.tuned.shortest.movegen cimport expand, expand_start, successors
-from klondike._core.tuned.shortest.records cimport Link, Record
+from klondike._core.tuned.layout cimport uses
+from klondike._core.tuned.shortest.expansion cimport (
+    add_parent, expand, expand_start, successor, successor_count,
+)
+from klondike._core.tuned.shortest.movegen cimport Batch
+from klondike._core.tuned.shortest.records cimport Record
+from klondike._core.tuned.shortest.state cimport State, complete
 from klondike._core.tuned.shortest.table cimport (
     Node, add_state, clear_table, grow_table, next_state, table_has_room,
 )
-from klondike._core.tuned.shortest.worker cimport Worker, talon_of, winning_key
+from klondike._core.tuned.shortest.worker cimport Worker, winning_key
+from klondike._core.tuned.switches cimport PUTTING_OFF
 
 
 cdef struct BestFirst:
@@ -17,50 +23,50 @@ cdef struct BestFirst:
     bint narrowed
     uint64_t halfway
     int lower_bound
-    Link* parent  # Of the successors that are being stored,
-    int stored  # and how many of them have been.
+    int stored  # How many of the last batch's successors have been.
     bint won
-    Link win
+    Record win
 
 
 cdef inline void begin_best_first(
     BestFirst* search, Worker* worker, int limit, bint narrowed, uint64_t halfway
 ) noexcept nogil:
     search.narrowed, search.halfway, search.won = narrowed, halfway, False
-    search.lower_bound, search.parent, search.stored = 0, NULL, 0
-    worker.expansion.limit = limit
+    search.lower_bound = search.stored = 0
     clear_table(&worker.table, 0)
-    expand_start(&worker.expansion)
+    expand_start(&worker.batch, limit)
 
 
-cdef inline bint on_course(const BestFirst* search, const Layout* layout, uint64_t key) noexcept nogil:
-    cdef uint64_t talon = talon_of(layout, key), common = talon & search.halfway
-    return not search.narrowed or common == talon or common == search.halfway
+cdef inline void store(BestFirst* search, Worker* worker, State* state) noexcept nogil:
+    cdef uint64_t talon = state.unmoved & worker.batch.layout.talon, common = talon & search.halfway
+    cdef Record* record = &state.record
+    cdef int lane = record.link.estimate
+    if not search.narrowed or common == talon or common == search.halfway:
+        record.link.origin = 0 if state.parent == NULL else <size_t>&state.parent.record
+        worker.states += add_state(&worker.table, record, popcount(talon), CARDS, lane) != NULL
 
 
 cdef inline bint run_best_first(BestFirst* search, Worker* worker, int64_t quota) noexcept nogil:
     """Store at most `quota` states, and say whether the search has ended, with or without a win."""
-    cdef const Layout* layout = worker.expansion.layout
-    cdef Record* record
+    cdef Batch* batch = &worker.batch
     cdef Node* node
     while worker.states < quota and not worker.pool.budget.failure:
         if not table_has_room(&worker.table):
             grow_table(&worker.table)
             break
-        if search.stored < worker.expansion.count:
-            record = &successors(&worker.expansion)[search.stored].record
-            record.link.origin = <size_t>search.parent
+        if search.stored < successor_count(batch):
+            store(search, worker, successor(batch, search.stored))
             search.stored += 1
-            if on_course(search, layout, record.key):
-                worker.states += add_state(&worker.table, record, CARDS, record.link.estimate)
             continue
         node = next_state(&worker.table)
         if node == NULL:
             return True
-        search.lower_bound = node.record.link.estimate
-        if node.record.key == winning_key(layout):
-            search.won, search.win = True, node.record.link
+        search.lower_bound = node.state.record.link.estimate
+        if node.state.record.key == winning_key(batch.layout):
+            search.won, search.win = True, node.state.record
             return True
-        expand(&worker.expansion, &node.record, CARDS)
-        search.parent, search.stored = &node.record.link, 0
+        complete(&batch.bounds, &node.state)
+        add_parent(batch, &node.state, CARDS)
+        expand(batch, uses(batch.layout, PUTTING_OFF))
+        search.stored = 0
     return False

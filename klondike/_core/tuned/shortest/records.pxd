@@ -7,10 +7,10 @@ from klondike._core.shared.platform cimport prefetch
 
 
 cdef struct Link:
-    # The beam and the best-first search: the address of the parent's Link, or 0 at the start.
+    # The beam and the best-first search: the address of the parent's Record, or 0 at the start.
     # The sweep: the talon as it was halfway through.
     uint64_t origin
-    uint16_t ordinal  # Which of its parent's successors this is. The sweep: its progress.
+    uint16_t progress  # Kept up only between the layers of a sweep.
     uint16_t cost
     uint16_t estimate  # No win through this state is shorter.
     uint8_t waste, recycles

@@ -1,9 +1,9 @@
-"""Choose the next beam or sweep. Only speed depends on these choices, never the answer.
+"""Choose the next beam or sweep. A proof never depends on these choices, but fast mode's length does.
 
-A sweep's size grows by a fairly steady factor with each move added to its limit, and the one whose limit is
-a move short of the best win is the proof. Smaller sweeps measure the factor and raise the lower bound. Each
-move that the best win is too long multiplies the proof by that factor, so beams get a share of its predicted
-size. The constants were fitted on deals outside the benchmarks.
+The sweep whose limit is a move short of the best win is the proof, and each move that this win is too long
+makes it about 1.3 times larger. So a sweep pauses between layers for beams, which get a share of its
+predicted size, and it goes on with a lower limit if they find a shorter win. Far smaller sweeps come first:
+they raise the lower bound, and stop a poor win from making the proof very large.
 """
 
 from libc.stdint cimport int64_t
@@ -12,17 +12,19 @@ from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, WIDEST_BEAM
 
 
 cdef enum:
-    SMALLEST_SWEEP = 100  # States. Anything less says nothing about growth.
-    NEAR = 20  # The proof comes next if it is at most this many times the last sweep.
-    LEAP = 12  # Otherwise the next sweep is at most this many times the last,
-    SHARE = 10  # and the proof at least this many times the next.
-
-    FIRST_WIDTH = 32
+    # Fitted by benchmarks/refit.py.
+    FIRST_WIDTH = 48
+    WIDENING = 3
+    SWEPT_FOR_A_WIDTH = 1800  # Predicted states that pay for one place in the beams.
+    NEAR_DRIFT = 1
+    FAR_DRIFT = 2
+    STRIDE = 14  # Between the limits of two sweeps.
+    WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow at once.
     FIRST_FAST_WIDTH = 128
     WIDEST_FAST_RETRY = 2048
-    WIDENING = 4
-    WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow at once.
-    STATES_FOR_A_WIDTH = 150  # In a whole round.
+    # A sweep that would be larger gives way to one with a lower limit, unless the lower bound is this close.
+    LARGE_SWEEP = 30000000
+    SHORT_STRIDE = 4
 
 
 cdef struct Schedule:
@@ -32,89 +34,55 @@ cdef struct Schedule:
     int length  # Of the best win before that beam.
     bint beam_has_won, free_beam_has_won
     bint beams_exhausted  # A free beam had room for every state, so no other can find more.
-    int limit  # Of the last sweep that ended,
-    double size  # and its states.
-    double growth
+    int64_t predicted  # The size of the sweep under way.
 
 
-cdef inline Schedule first_schedule(int lower_bound, int threads) noexcept nogil:
-    return Schedule(threads, 0, 0, 0, False, False, False, lower_bound - 1, 0, 1.6)
+cdef inline int64_t predicted_size(int64_t swept, int64_t arrivals, int layers_left) noexcept nogil:
+    """An arrival brings about two states, and the layers dwindle towards the end."""
+    return swept + arrivals * layers_left
 
 
-cdef inline double predicted_size(const Schedule* schedule, int limit) noexcept nogil:
-    cdef double size = max(schedule.size, <double><int>SMALLEST_SWEEP)
-    cdef int _
-    for _ in range(min(limit - schedule.limit, 200)):
-        size *= schedule.growth
-    return size
+cdef inline int next_limit(int lower_bound, int length) noexcept nogil:
+    """The lowest of those that lie whole strides below the proof's, and not close to the last."""
+    return length - 1 - max(0, length - 1 - lower_bound - STRIDE // 3) // STRIDE * STRIDE
 
 
-cdef inline void fit_growth(Schedule* schedule, int limit, double states) noexcept nogil:
-    schedule.growth = 1.08  # A plateau often ends where another pass through the stock comes within reach.
-    while schedule.growth < 3 and predicted_size(schedule, limit) < states:
-        schedule.growth += 0.01
+cdef inline int safer_limit(const Schedule* schedule, int lower_bound, int limit) noexcept nogil:
+    """The limit with which the sweep under way should start again, or its own."""
+    if schedule.predicted < LARGE_SWEEP or limit - lower_bound < SHORT_STRIDE:
+        return limit
+    return (lower_bound + limit) // 2
 
 
-cdef inline void note_sweep(Schedule* schedule, int limit, int64_t states) noexcept nogil:
-    if schedule.size >= SMALLEST_SWEEP:
-        fit_growth(schedule, limit, states)
-    schedule.limit, schedule.size = limit, states
-
-
-cdef inline bint abandon_sweep(Schedule* schedule, int limit, int64_t states) noexcept nogil:
-    """Whether a sweep, not yet halfway, has so outgrown its prediction that a lower limit should go first."""
-    if limit - schedule.limit <= 3 or schedule.growth >= 3:
-        return False
-    if states < 2 * max(predicted_size(schedule, limit), 5000.0):
-        return False
-    fit_growth(schedule, limit, 8.0 * states)
-    return True
-
-
-cdef inline int next_limit(const Schedule* schedule, int length) noexcept nogil:
-    cdef double proof = predicted_size(schedule, length - 1), last = predicted_size(schedule, schedule.limit)
-    cdef double most = min(last * <int>LEAP, proof / <int>SHARE)
-    cdef int limit = schedule.limit + 1
-    if proof <= last * <int>NEAR:
-        return length - 1
-    while predicted_size(schedule, limit + 1) <= most:
-        limit += 1
-    return min(limit, length - 1)
-
-
-cdef inline int next_width(const Schedule* schedule, int length, bint fast, bint patient) noexcept nogil:
+cdef inline int next_width(const Schedule* schedule, bint fast, bint by_size) noexcept nogil:
     """The width of a round that is worth running now, or 0."""
     cdef int wider = WIDENING * schedule.width
-    cdef double states
     if schedule.width == 0:
-        return 1 if not patient else FIRST_FAST_WIDTH if fast else FIRST_WIDTH
+        return 1 if not by_size else FIRST_FAST_WIDTH if fast else FIRST_WIDTH
     if fast:
         # A win that only followed a poor course is often far too long, so it ends the search later.
         if schedule.free_beam_has_won or schedule.beam_has_won and wider > WIDEST_FAST_RETRY:
             return 0
         return wider if wider <= WIDEST_BEAM else 0
-    if patient and not schedule.beam_has_won and wider <= WIDEST_WITHOUT_WIN:
+    if by_size and not schedule.beam_has_won and wider <= WIDEST_WITHOUT_WIN:
         return wider
-    states = min(
-        0.04 * predicted_size(schedule, length - 1),
-        0.4 * predicted_size(schedule, next_limit(schedule, length)),
-    )
-    states /= schedule.threads  # They share a sweep, but not a beam.
-    cdef int width = <int>min(states / <int>STATES_FOR_A_WIDTH, <double><int>WIDEST_BEAM)
+    # Threads share a sweep, but not a beam.
+    cdef int64_t width = schedule.predicted // (SWEPT_FOR_A_WIDTH * schedule.threads if by_size else 4)
+    width = min(width, <int64_t>WIDEST_BEAM)
     return width if width >= wider else 0
 
 
-cdef inline bint choose_beam(Schedule* schedule, int length, bint fast, bint patient) noexcept nogil:
+cdef inline bint choose_beam(Schedule* schedule, int length, bint fast, bint by_size) noexcept nogil:
     """Say whether a beam comes next, and set its width and drift. Each drift repeats while it gains."""
     cdef int width
     if schedule.beams_exhausted:
         return False
     if schedule.drift == ANY_DRIFT:
-        schedule.drift = 1
+        schedule.drift = NEAR_DRIFT
     elif length == schedule.length:
-        schedule.drift = 3 if schedule.drift == 1 else 0
+        schedule.drift = FAR_DRIFT if schedule.drift == NEAR_DRIFT else 0
     schedule.length = length
-    width = 0 if schedule.drift else next_width(schedule, length, fast, patient)
+    width = 0 if schedule.drift else next_width(schedule, fast, by_size)
     if width:
         schedule.width, schedule.drift = width, ANY_DRIFT
     return schedule.drift != 0

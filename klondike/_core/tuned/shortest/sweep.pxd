@@ -4,35 +4,36 @@ Talon cards never return, so a *layer* needs only the one before it. A layer is 
 that fit the cache and share no state. Each is closed under the steps that leave the talon alone, and the
 others go to the next layer. Threads take parts as they come.
 
-Most steps are *asleep*, and left out. A step that the one before it did not *wake* commutes with it, at no
-greater cost, so it is enough to try one order: talon steps first, and tableau steps by rising card. The other
-order may pass through a state that dominates, which can follow the same steps. It leaves from an earlier
-state, and its second step is a later one in that ranking, so the argument cannot go round in a circle.
-
 No links are kept. Each state remembers its talon at the halfway layer, which narrows a second search for the
 line to a small share of the first.
 """
 
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
-from klondike._core.shared.platform cimport atomic_add, atomic_load, popcount, prefetch
+from klondike._core.shared.platform cimport atomic_add, atomic_load, prefetch
 from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.layout cimport Layout, uses
-from klondike._core.tuned.shortest.movegen cimport Successor, expand, expand_start, successors
+from klondike._core.tuned.shortest.expansion cimport (
+    add_parent, expand, expand_start, successor, successor_count,
+)
+from klondike._core.tuned.shortest.movegen cimport BATCH_SIZE, Batch, states_in
 from klondike._core.tuned.shortest.records cimport (
     Block, List, Record, append, clear_list, first_item, give_back, item_count, prefetch_block, take_blocks,
 )
+from klondike._core.tuned.shortest.sleeping cimport cards_to_try
+from klondike._core.tuned.shortest.state cimport State, complete, progress
 from klondike._core.tuned.shortest.table cimport (
-    Node, add_state, clear_table, grow_table, next_state, table_has_room,
+    Node, add_state, clear_table, grow_table, next_in_lane, next_state, table_has_room,
 )
-from klondike._core.tuned.shortest.worker cimport Worker, progress, winning_key
-from klondike._core.tuned.switches cimport SIZE_THRESHOLDS, SLEEPING
+from klondike._core.tuned.shortest.worker cimport Worker, winning_key
+from klondike._core.tuned.switches cimport PUTTING_OFF, SIZE_THRESHOLDS
 from klondike._core.tuned.talon cimport NEVER
 
 
 cdef enum:
-    ARRIVALS_IN_A_PART = 256  # Each brings about three states, and the whole part stays in the cache.
+    ARRIVALS_IN_A_PART = 512  # Each brings about three states, and the whole part stays in the cache.
     MOST_PART_BITS = 15
 
 
@@ -53,20 +54,23 @@ cdef struct Sweep:
     Budget* budget
     Sweeper* sweepers
     int threads
+    int limit
     int layer  # The size of the talon.
     int64_t arrivals  # In this layer.
     int arriving_bits, leaving_bits  # Logarithms of the numbers of parts.
     int64_t next_part
 
 
-cdef inline void hand_on(Sweep* sweep, Sweeper* sweeper, Record* record, uint64_t talon) noexcept nogil:
+cdef inline void hand_on(Sweep* sweep, Sweeper* sweeper, const State* state) noexcept nogil:
+    cdef uint64_t talon = state.unmoved & sweep.layout.talon
     cdef size_t part = (talon * 0xD6E8FEB86659FD93ULL) >> 32 >> (32 - sweep.leaving_bits)
-    cdef Record* copy = <Record*>append(&sweeper.worker.pool, &sweeper.leaving[part], sizeof(Record))
-    if sweep.layer - 1 == sweep.layout.board.talon_size // 2:
-        record.link.origin = talon
-    if copy != NULL:
-        copy[0] = record[0]
-        prefetch(copy + 2)
+    cdef Record* record = <Record*>append(&sweeper.worker.pool, &sweeper.leaving[part], sizeof(Record))
+    if record != NULL:
+        record[0] = state.record
+        record.link.progress = progress(state)
+        if sweep.layer - 1 == sweep.layout.board.talon_size // 2:
+            record.link.origin = talon
+        prefetch(record + 2)
         sweeper.handed_on += 1
 
 
@@ -95,6 +99,14 @@ cdef inline void next_layer(Sweep* sweep) noexcept nogil:
     sweep.next_part = 0
 
 
+cdef inline void set_limit(Sweep* sweep, int limit) noexcept nogil:
+    """Between layers, the limit may fall: all that is within the new one was within the old."""
+    cdef int i
+    sweep.limit = limit
+    for i in range(sweep.threads):
+        sweep.sweepers[i].worker.batch.limit = limit
+
+
 cdef inline void begin_sweep(Sweep* sweep, int limit) noexcept nogil:
     cdef Sweeper* sweeper
     cdef int i, part
@@ -104,44 +116,54 @@ cdef inline void begin_sweep(Sweep* sweep, int limit) noexcept nogil:
             for part in range(1 << sweep.arriving_bits):  # An abandoned sweep leaves a layer behind.
                 clear_list(&sweeper.worker.pool, &sweeper.arriving[part])
         free_parts(sweep, sweeper)
-        sweeper.worker.expansion.limit = limit
         sweeper.handed_on, sweeper.part, sweeper.shortest = 0, -1, NEVER
     sweep.layer = sweep.layout.board.talon_size + 2
     next_layer(sweep)
+    set_limit(sweep, limit)
     sweeper = sweep.sweepers
-    expand_start(&sweeper.worker.expansion)
-    if sweeper.worker.expansion.count and not sweep.budget.failure:
-        hand_on(sweep, sweeper, &successors(&sweeper.worker.expansion).record, sweep.layout.talon)
+    expand_start(&sweeper.worker.batch, limit)
+    if successor_count(&sweeper.worker.batch) and not sweep.budget.failure:
+        hand_on(sweep, sweeper, successor(&sweeper.worker.batch, 0))
     next_layer(sweep)
 
 
-cdef inline void read_arrivals(Sweeper* sweeper) noexcept nogil:
+cdef inline void read_arrivals(const Sweep* sweep, Sweeper* sweeper) noexcept nogil:
     cdef Record* records = <Record*>first_item(sweeper.unread)
+    cdef Node* node
     cdef size_t i
     prefetch_block(sweeper.unread.next)
     for i in range(item_count(sweeper.unread, sizeof(Record))):
-        add_state(&sweeper.worker.table, &records[i], CARDS, records[i].link.ordinal)
+        if records[i].link.estimate > sweep.limit:
+            continue
+        node = add_state(&sweeper.worker.table, &records[i], sweep.layer, CARDS, records[i].link.progress)
+        if node != NULL:
+            complete(&sweeper.worker.batch.bounds, &node.state)
     sweeper.unread = give_back(&sweeper.worker.pool, sweeper.unread)
 
 
-cdef inline void sweep_state(Sweep* sweep, Sweeper* sweeper, const Node* node) noexcept nogil:
+cdef inline void sweep_lane(Sweep* sweep, Sweeper* sweeper, Node* node, int most) noexcept nogil:
+    """Expand this state and others of its lane, up to `most` in all."""
     cdef const Layout* layout = sweep.layout
     cdef Worker* worker = &sweeper.worker
-    cdef Successor* successor
-    cdef uint64_t talon
+    cdef Batch* batch = &worker.batch
+    cdef uint64_t to_try, won = winning_key(layout)
+    cdef const State* state
     cdef int i
-    if node.record.key == winning_key(layout) and node.record.link.cost < sweeper.shortest:
-        sweeper.shortest, sweeper.halfway = node.record.link.cost, node.record.link.origin
-    expand(&worker.expansion, &node.record, node.awake if uses(layout, SLEEPING) else CARDS)
-    for i in range(worker.expansion.count):
-        successor = &successors(&worker.expansion)[i]
-        successor.record.link.origin = node.record.link.origin
-        talon = successor.unmoved & layout.talon
-        successor.record.link.ordinal = progress(successor.unmoved, successor.home)
-        if popcount(talon) < sweep.layer:
-            hand_on(sweep, sweeper, &successor.record, talon)
-        else:
-            add_state(&worker.table, &successor.record, successor.woken, successor.record.link.ordinal)
+    while node != NULL:
+        if node.state.record.key == won and node.state.record.link.cost < sweeper.shortest:
+            sweeper.shortest, sweeper.halfway = node.state.record.link.cost, node.state.record.link.origin
+        add_parent(batch, &node.state, node.to_try)
+        node = next_in_lane(&worker.table) if batch.count < most else NULL
+    worker.states += batch.count
+    expand(batch, uses(layout, PUTTING_OFF))
+    for i in range(batch.less_talon.count):
+        hand_on(sweep, sweeper, states_in(&batch.less_talon) + i)
+    for i in range(batch.same_talon.count):
+        state = states_in(&batch.same_talon) + i
+        to_try = cards_to_try(layout, state)
+        node = add_state(&worker.table, &state.record, sweep.layer, to_try, progress(state))
+        if node != NULL:
+            memcpy(&node.state, state, sizeof(State))
 
 
 cdef inline bint run_sweeper(Sweep* sweep, Sweeper* sweeper, int64_t quota) noexcept nogil:
@@ -160,7 +182,7 @@ cdef inline bint run_sweeper(Sweep* sweep, Sweeper* sweeper, int64_t quota) noex
             grow_table(&worker.table)
             break
         elif sweeper.unread != NULL:
-            read_arrivals(sweeper)
+            read_arrivals(sweep, sweeper)
             blocks_left -= 1
         elif sweeper.source < sweep.threads:
             sweeper.unread = take_blocks(&sweep.sweepers[sweeper.source].arriving[sweeper.part])
@@ -171,6 +193,5 @@ cdef inline bint run_sweeper(Sweep* sweep, Sweeper* sweeper, int64_t quota) noex
             if node == NULL:
                 sweeper.part = -1
             else:
-                worker.states += 1
-                sweep_state(sweep, sweeper, node)
+                sweep_lane(sweep, sweeper, node, min(quota - worker.states, <int>BATCH_SIZE))
     return False

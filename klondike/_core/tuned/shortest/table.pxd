@@ -1,17 +1,20 @@
 """A set of states in which none makes another needless, with a queue of those still to expand."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from klondike._core.shared.memory cimport Buffer, free_buffer, reserve
 from klondike._core.shared.platform cimport popcount, spread
-from klondike._core.tuned.cardsets cimport home_of_key, pairs_with_any
-from klondike._core.tuned.layout cimport Layout, uses
+from klondike._core.tuned.cardsets cimport pairs_with_any
+from klondike._core.tuned.layout cimport uses
 from klondike._core.tuned.shortest.records cimport (
-    Block, List, Pool, Record, append, clear_list, first_item, item_count, seal,
+    Block, Link, List, Pool, Record, append, clear_list, first_item, item_count, seal,
+)
+from klondike._core.tuned.shortest.state cimport State
+from klondike._core.tuned.shortest.talon_costs cimport (
+    TURNS, TalonCosts, draws_from, most_draws_with, recycles_after,
 )
 from klondike._core.tuned.switches cimport DOMINANCE
-from klondike._core.tuned.talon cimport draws_between
 
 
 cdef enum:
@@ -27,15 +30,15 @@ cdef enum Life:
 
 
 cdef struct Node:
-    Record record
-    uint64_t awake
     Node* same_bucket
+    State state  # Only its record need be filled in.
+    uint64_t to_try
     Node* same_lane
     Life life
 
 
 cdef struct Table:
-    const Layout* layout
+    const TalonCosts* costs
     Pool* pool
     List nodes
     size_t count
@@ -89,58 +92,74 @@ cdef inline void grow_table(Table* table) noexcept nogil:
         for i in range(item_count(table.unhashed, sizeof(Node))):
             node = <Node*>first_item(table.unhashed) + i
             if node.life != NEEDLESS:
-                bucket = bucket_of(table, node.record.key)
+                bucket = bucket_of(table, node.state.record.key)
                 node.same_bucket, bucket[0] = bucket[0], node
         table.unhashed = table.unhashed.next
         if table.unhashed == NULL:
             break
 
 
-cdef inline bint dominates(const Layout* layout, const Record* a, const Record* b) noexcept nogil:
+cdef inline int64_t standing(const Record* record) noexcept nogil:
+    """Lower for a state that dominates another; and equal only if the two are the same.
+
+    The waste counts because a full one is turned for free, and so dominates an empty one at the same cost.
+    """
+    cdef const Link* link = &record.link
+    return (<int64_t>link.cost << 20) + (popcount(record.forbidden) << 14) - (link.recycles << 6) - link.waste
+
+
+cdef inline bint dominates(
+    const Table* table, const Record* a, const Record* b, int talon_size
+) noexcept nogil:
     """Whether `a`, which has the same key, can follow every line of `b` at no greater cost.
 
-    It draws to the same waste, and pays at most one crossing for each pair that `b` may have arranged as it
-    has not, when that comes to matter.
+    It draws to the same waste, and pays at most one
+    crossing for each pair that `b` may have arranged as it has not, when that comes to matter.
     """
+    cdef int draws = draws_from(table.costs, talon_size, a.link.waste)[b.link.waste]
+    cdef int crossings = popcount(pairs_with_any(a.forbidden & ~b.forbidden))
     cdef int recycles = a.link.recycles
-    cdef int size, crossings = popcount(pairs_with_any(a.forbidden & ~b.forbidden))
-    cdef int slack = <int>b.link.cost - <int>a.link.cost - crossings
-    if slack < 0:
-        return False
-    if not uses(layout, DOMINANCE):
-        return a.forbidden == b.forbidden and a.link.waste == b.link.waste and recycles == b.link.recycles
-    if a.link.waste != b.link.waste:
-        size = popcount(a.key & ~home_of_key(a.key) & layout.talon)
-        slack -= draws_between(layout, size, a.link.waste, &recycles, b.link.waste)
-    return slack >= 0 and recycles >= b.link.recycles
+    cdef bint cannot = draws > most_draws_with(recycles)
+    cannot |= recycles_after(recycles, draws) < b.link.recycles
+    if not uses(table.costs.layout, DOMINANCE):
+        cannot = a.forbidden != b.forbidden or a.link.waste != b.link.waste or recycles != b.link.recycles
+    return (a.link.cost + crossings + (draws & ~TURNS) <= b.link.cost) & (not cannot)
 
 
-cdef inline bint add_state(Table* table, const Record* record, uint64_t awake, int lane) noexcept nogil:
-    """Store and queue a state unless another makes it needless, and say whether it was stored."""
+cdef inline void put_in_lane(Table* table, Node* node, int lane) noexcept nogil:
+    node.life, node.same_lane, table.lanes[lane] = WAITING, table.lanes[lane], node
+    table.first_lane, table.last_lane = min(table.first_lane, lane), max(table.last_lane, lane)
+
+
+cdef inline Node* add_state(
+    Table* table, const Record* record, int talon_size, uint64_t to_try, int lane
+) noexcept nogil:
+    """Queue a node with this record and return it; or NULL, if another state makes it needless."""
     cdef Node** bucket = bucket_of(table, record.key)
     cdef Node** link = bucket
     cdef Node* node
+    cdef const Record* old
+    cdef int64_t lead
     while link[0] != NULL:
         node = link[0]
-        if node.record.key == record.key:
-            if dominates(table.layout, &node.record, record):
-                # Two ways to one state: a step that either leaves to another order is not needed.
-                if dominates(table.layout, record, &node.record):
-                    node.awake &= awake
-                return False
-            if dominates(table.layout, record, &node.record):
+        if node.state.record.key == record.key:
+            old = &node.state.record
+            lead = standing(record) - standing(old)
+            if dominates(table, old if lead >= 0 else record, record if lead >= 0 else old, talon_size):
+                if lead >= 0:
+                    node.to_try &= to_try | (0 - <uint64_t>(lead != 0))  # With no lead, it is the same state.
+                    return NULL
                 node.life = NEEDLESS
                 link[0] = node.same_bucket
                 continue
         link = &node.same_bucket
     node = <Node*>append(table.pool, &table.nodes, sizeof(Node))
-    if node == NULL:
-        return False
-    node[0] = Node(record[0], awake, bucket[0], table.lanes[lane], WAITING)
-    bucket[0] = table.lanes[lane] = node
-    table.first_lane, table.last_lane = min(table.first_lane, lane), max(table.last_lane, lane)
-    table.count += 1
-    return True
+    if node != NULL:
+        node.state.record, node.to_try = record[0], to_try
+        node.same_bucket, bucket[0] = bucket[0], node
+        put_in_lane(table, node, lane)
+        table.count += 1
+    return node
 
 
 cdef inline Node* next_state(Table* table) noexcept nogil:
@@ -156,3 +175,14 @@ cdef inline Node* next_state(Table* table) noexcept nogil:
             node.life = EXPANDED
             return node
     return NULL
+
+
+cdef inline Node* next_in_lane(Table* table) noexcept nogil:
+    """As `next_state`, from the lane of the state that it last gave."""
+    cdef Node* node = table.lanes[table.first_lane]
+    while node != NULL and node.life != WAITING:
+        node = node.same_lane
+    table.lanes[table.first_lane] = NULL
+    if node != NULL:
+        node.life, table.lanes[table.first_lane] = EXPANDED, node.same_lane
+    return node
