@@ -20,7 +20,7 @@ class Style(NamedTuple):
 STYLES = {
     "draw 3": Style(60, 10, 0.92, 0.99, 0.02, 1.5, 1.0),
     "draw 1": Style(60, 10, 0.92, 0.99, 0.02, 1.3, 1.0),
-    "few passes": Style(40, 0, 0.0, 0.998, 0.01, 1.05, 0.8),
+    "few passes": Style(40, 0, 0.0, 0.998, 0.01, 1.35, 0.85),
     "one pass": Style(40, 0, 0.0, 0.998, 0.01, 0.9, 0.9),
 }
 
