@@ -128,3 +128,9 @@ def test_a_deal_that_is_lost_at_a_glance_still_shows_how_far_it_gets():
     results = [solve(Deal.shuffled(4, index=i), draw=1, mode="any") for i in range(200)]
     at_a_glance = [result for result in results if result.winnable is False and result.states == 1]
     assert statistics.median(len(result.moves) for result in at_a_glance) > 20
+
+
+def test_a_card_that_an_earlier_visit_reached_only_by_a_turn_is_still_tried():
+    """That visit had the same passes left, and so one fewer after taking the card. The win needs them all."""
+    case = Case(Deal.shuffled(2275, piles=2, ranks=10, suits=2), Rules(2, 3))
+    assert is_won(TunedSearch(), case, off("relaxations", "probes", "strict_sets", "dead_ends"))

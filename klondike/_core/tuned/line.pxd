@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from klondike._core.shared.board cimport DRAW, HOME, NO_CARD, RECYCLE, TURN, Board, Move, apply_move
+from klondike._core.shared.board cimport (
+    DRAW, HOME, NO_CARD, RECYCLE, TURN, Board, Move, apply_move, goes_home,
+)
 from klondike._core.shared.memory cimport Budget, Buffer, reserve
 from klondike._core.shared.platform cimport bit, highest, lowest
 from klondike._core.tuned.cardsets cimport least, lower_in_suit, next_home, with_room
@@ -94,13 +96,16 @@ cdef inline int parent_to_cover(const Outline* outline, size_t now) noexcept nog
     return parent
 
 
-cdef inline void add_move(Line* line, Budget* budget, Board* board, int code, int target) noexcept nogil:
-    if target >= 0:
-        apply_move(board, Move(code, target))
+cdef inline void note_move(Line* line, Budget* budget, int code, int target) noexcept nogil:
     if reserve(budget, &line.moves, (line.count + 256) * sizeof(Move)):
         (<Move*>line.moves.data)[line.count] = Move(code, target)
         line.count += 1
         line.length += not (code == TURN and target == RECYCLE)
+
+
+cdef inline void add_move(Line* line, Budget* budget, Board* board, int code, int target) noexcept nogil:
+    apply_move(board, Move(code, target))
+    note_move(line, budget, code, target)
 
 
 cdef inline int pile_topped_by(const Board* board, int code) noexcept nogil:
@@ -131,19 +136,33 @@ cdef inline void uncover(Line* line, Budget* budget, Board* board, int card) noe
         while child != NO_CARD and board.under[child] != code:
             child = board.under[child]
         if child != NO_CARD:
-            add_move(line, budget, board, child, pile_topped_by(board, code_of_bit(board, card ^ 1)))
+            pile = pile_topped_by(board, code_of_bit(board, card ^ 1))
+            if pile >= 0:
+                add_move(line, budget, board, child, pile)
             return
+
+
+cdef inline bint turn_talon_to(Line* line, Budget* budget, Board* board, int code) noexcept nogil:
+    """Bring a talon card to the top of the waste, and say whether that can be done."""
+    cdef int _
+    for _ in range(2 * board.talon_size + 2):  # The rest of this pass, a turn, and a whole pass.
+        if board.deck_in_hand or board.waste and board.talon[board.waste - 1] == code:
+            return True
+        add_move(line, budget, board, TURN, DRAW if board.waste < board.talon_size else RECYCLE)
+    return False
 
 
 cdef inline void write_line(const Outline* outline, Line* line) noexcept nogil:
     """The line is whole unless the budget reports a failure.
 
-    A faulty outline gives a line with an illegal move, for the replay to report.
+    If a faulty outline moves a card that no draw reaches, or that has no place, the line ends with that move,
+    for the replay to report.
     """
     cdef Budget* budget = outline.budget
     cdef Board board = outline.layout.board
     cdef uint64_t talon = outline.layout.talon
-    cdef int _, card, code, target
+    cdef int card, code, target
+    cdef bint legal = True
     cdef size_t i
     line.count = line.length = 0
     for i in range(0 if budget.failure else outline.count):
@@ -151,13 +170,12 @@ cdef inline void write_line(const Outline* outline, Line* line) noexcept nogil:
         code = code_of_bit(&board, card)
         if talon & bit(card):
             talon ^= bit(card)
-            for _ in range(2 * board.talon_size + 1):  # The rest of this pass, a turn, and a whole one.
-                if board.deck_in_hand or board.waste and board.talon[board.waste - 1] == code:
-                    break
-                add_move(line, budget, &board, TURN, DRAW if board.waste < board.talon_size else RECYCLE)
+            legal = turn_talon_to(line, budget, &board, code)
         elif outline.moves.data[i] & TO_HOME and pile_topped_by(&board, code) < 0:
             uncover(line, budget, &board, card)
+            legal = pile_topped_by(&board, code) >= 0
         target = HOME if outline.moves.data[i] & TO_HOME else landing_pile(outline, &board, i)
-        add_move(line, budget, &board, code, target)
-        if target < 0:
+        if not legal or target < 0 or target == HOME and not goes_home(&board, code):
+            note_move(line, budget, code, target)
             return
+        add_move(line, budget, &board, code, target)
