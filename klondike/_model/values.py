@@ -10,7 +10,7 @@ from klondike._model.errors import KlondikeError, OptionError
 class Frozen:
     """An immutable value. A subclass fills `__dict__` once, and `_key` says what equality compares.
 
-    This stands in for frozen dataclasses, whose import costs more than the whole of this package's.
+    This stands in for frozen dataclasses, to keep that module out of `import klondike`.
     """
 
     def _key(self) -> tuple[object, ...]:
