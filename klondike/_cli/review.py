@@ -4,11 +4,11 @@ import argparse
 import json
 from threading import Event
 
-from klondike import Deal, Game, MoveError, OptionError, Review, review
-from klondike._cli import options, verify
-from klondike._cli.inputs import Entry
+from klondike import Deal, Game, MoveError, Review, review
+from klondike._cli import options
+from klondike._cli.inputs import Entry, add_input_options
+from klondike._cli.moves import add_move_options, moves_text, played_game
 from klondike._cli.worklist import Worklist, add_workers_option
-from klondike._model.deal import position_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,17 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=("text", "json"), default="text", help="sentences (the default), or one object"
     )
     add_workers_option(parser)
-    verify.add_arguments(parser)
-
-
-def played_game(entry: Entry, moves: str | None) -> Game:
-    """The entry as a game with a history: a saved game's own moves, and then `moves`."""
-    saved = entry.record.game
-    if saved is not None and (entry.start.rules, position_of(entry.start)) != (saved.rules, saved.position):
-        raise OptionError("a saved game has its own rules and moves, which no option can change")
-    game = saved.copy() if saved else Game(entry.start)
-    game.push(moves or "")
-    return game
+    add_input_options(parser)
+    add_move_options(parser)
+    options.add_limit_options(parser, threads=False)
 
 
 def _to_review(entry: Entry, moves: str | None) -> Game:
@@ -42,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     limits = options.limit_keywords(args)
     # A bad limit is one error, not one a record.
     review(Game(Deal.shuffled(0, piles=1, ranks=1, suits=1)), **limits)
-    moves = verify._moves_text(args)
+    moves = moves_text(args)
     if moves is None:  # These are then the only moves that could be meant.
         moves, args.after = args.after, None
 

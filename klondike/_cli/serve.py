@@ -15,7 +15,7 @@ from klondike._cli import options
 from klondike._cli.display import add_name_options
 from klondike._cli.exits import ANSWERED
 from klondike._cli.inputs import Inputs, add_input_options, has_input
-from klondike._cli.review import played_game
+from klondike._cli.moves import played_game
 from klondike._model.values import whole_number
 from klondike._render.labels import Labels
 from klondike._serve.board import Board, new_seed

@@ -1,15 +1,13 @@
 """`klondike verify`."""
 
 import argparse
-import os
-import sys
-from typing import IO, Any
+from typing import Any
 
-from klondike import FormatError, Game, KlondikeError, MoveError, OptionError
+from klondike import Game, KlondikeError, MoveError, OptionError
 from klondike._cli import losses, options
 from klondike._cli.exits import ANSWERED, LEFT_UNKNOWN
 from klondike._cli.inputs import Entry, Inputs, add_input_options
-from klondike._formats.lines import MAX_RECORD, TOO_LONG, file_text, split_lines
+from klondike._cli.moves import add_move_options, moves_text
 from klondike._model.deal import position_of
 from klondike._model.moves import line_length
 from klondike._model.notation import cards_as_draws
@@ -18,40 +16,8 @@ from klondike._model.values import counted, shown
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
-    parser.add_argument(
-        "line",
-        nargs="*",
-        metavar="MOVES",
-        help="the moves, a file of them, or - for standard input; by default, those that come with the deal",
-    )
-    parser.add_argument("--moves", help="the same, as an option")
+    add_move_options(parser)
     options.add_limit_options(parser, threads=False)  # For the search that checks a loss.
-
-
-def _moves_text(args: argparse.Namespace) -> str | None:
-    words = args.line
-    if args.input is not None and (args.game is not None or args.deal_seed is not None):
-        words, args.input = [args.input, *words], None  # The deal is an option, so every word is a move.
-    if args.moves is not None and words:
-        raise OptionError("give the moves once: as arguments, or with --moves")
-    text: str | None = " ".join(words) if words else args.moves
-    if text == "-":
-        if args.input in (None, "-") and args.game is None and args.deal_seed is None:
-            raise OptionError("standard input can hold the deal or the moves, but not both")
-        return _read_moves(getattr(sys.stdin, "buffer", sys.stdin))
-    if text is not None and os.path.exists(text):
-        with open(text, "rb") as file:
-            return _read_moves(file)
-    return text
-
-
-def _read_moves(file: IO[Any]) -> str:
-    text = ""
-    for line in split_lines(file_text(file)):
-        text += line.text + "\n"
-        if len(text) > MAX_RECORD:
-            raise FormatError(f"the moves: {TOO_LONG}")
-    return text
 
 
 def _played(entry: Entry, line: str, claims: dict[str, Any]) -> tuple[Game, str]:
@@ -116,7 +82,7 @@ def _replay(entry: Entry, moves: str | None, limits: dict[str, Any]) -> tuple[st
 
 
 def run(args: argparse.Namespace) -> int:
-    moves = _moves_text(args)
+    moves = moves_text(args)
     inputs = Inputs(args)
     status = ANSWERED
     for entry in inputs:
