@@ -11,7 +11,8 @@ from klondike._interactive.assist import prospects
 from klondike._model.mechanics import after
 from klondike._model.moves import line_length
 from klondike._model.unknown import filled, hiding
-from klondike._players import advisor, clock
+from klondike._players import advisor
+from klondike._solve import limits
 
 
 def follow(game, **options):
@@ -45,7 +46,7 @@ def test_keeping_to_a_win_that_was_found_needs_no_search(monkeypatch):
     game = Game(Deal.shuffled(6, piles=4, ranks=6))
     first = hint(game, peek=True)[0]
     game.push(first.move)
-    monkeypatch.setattr(clock, "solve", None)
+    monkeypatch.setattr(limits, "solve", None)
     assert prospects(game).endswith(f"a win in {first.moves_left - 1} moves.")
 
 

@@ -9,10 +9,10 @@ from klondike._model.moves import Move, compact_line, line_length
 from klondike._model.start import completed
 from klondike._model.values import counted
 from klondike._players.builtin import FairPlayer
-from klondike._players.clock import Clock
 from klondike._players.hints import hint, outlook
 from klondike._players.wins import short_win
 from klondike._render.text import TextView
+from klondike._solve.limits import Clock
 
 _MOST_STATES = 2**60  # Time is the limit here.
 LONGEST_WAIT = 20.0  # Seconds that a person is kept waiting, at most.

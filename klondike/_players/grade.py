@@ -11,8 +11,8 @@ from klondike._model.game import What
 from klondike._model.public import public
 from klondike._model.rules import INHERIT, Inherit, Rules
 from klondike._model.start import resolve_known
-from klondike._players.limits import Limits
 from klondike._solve.encoding import encode_position
+from klondike._solve.limits import Limits
 
 _GRADE_GAMES = 100
 GRADES = {"easy": 25, "medium": 1, "hard": 0}  # The fewest of those games that plain play wins.

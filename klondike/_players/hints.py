@@ -15,9 +15,9 @@ from klondike._model.unknown import filled, turned_up
 from klondike._model.values import counted, flag, whole_number
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, nearest_progress
 from klondike._players.builtin import MAX_SEED
-from klondike._players.clock import Clock
 from klondike._players.sketch import core_for, first_move, position_after, sketch_of
 from klondike._players.wins import short_win
+from klondike._solve.limits import Clock
 
 # Every move gets the small search before any gets the large one, so a hard move cannot starve the rest.
 _STATE_CAPS = (20_000, 3_000_000)

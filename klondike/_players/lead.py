@@ -25,8 +25,8 @@ from klondike._model.unknown import filled, turned_up
 from klondike._model.values import counted, shown, whole_number
 from klondike._players.advisor import Advisor
 from klondike._players.builtin import MAX_SEED
-from klondike._players.clock import Clock
 from klondike._players.sketch import core_for, moves_of, sketch_of
+from klondike._solve.limits import Clock
 
 Order = tuple[Card, ...]  # Of the unseen cards.
 Moves = tuple[Move, ...]

@@ -13,7 +13,7 @@ from klondike._model.position import Position
 from klondike._model.public import public
 from klondike._model.start import completed
 from klondike._model.values import shown
-from klondike._players.limits import Limits
+from klondike._solve.limits import Limits
 
 # The two ends get a short search first, so that a hard one does not use up the limits before the other.
 _GLANCE = 50_000

@@ -5,7 +5,7 @@ from itertools import accumulate
 from klondike._model.mechanics import after
 from klondike._model.moves import Move
 from klondike._model.position import Position
-from klondike._players.clock import Clock
+from klondike._solve.limits import Clock
 
 _STATES = 1_000_000  # Enough to prove most wins shortest, in a third of a second.
 _MOST_KEPT = 8

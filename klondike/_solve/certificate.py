@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from threading import Event
-from time import perf_counter
 from typing import Any
 
 from klondike._core import engine_for
 from klondike._core.general.face import StrictSearch
-from klondike._core.shared.constants import MODES, STATUS_NAMES, STOP_ALLOCATION, STOPS
+from klondike._core.shared.constants import MODES
 from klondike._model.blockage import describe
 from klondike._model.cards import Card, card_code, pack
 from klondike._model.deal import position_of
@@ -19,7 +18,8 @@ from klondike._model.refutation import EasierGame, refutes
 from klondike._model.rules import INHERIT, MAX_PASSES, Inherit, Rules
 from klondike._model.start import resolve_known
 from klondike._solve.encoding import encode_position
-from klondike._solve.solver import _run, check_cancel, check_count_limit, check_time_limit
+from klondike._solve.limits import Limits
+from klondike._solve.result import Status
 
 _EASIEST = Rules()  # Draw 1 with unlimited passes reaches every card, as if the stock were in hand.
 _OTHER_RULES_STATES = 2_000_000  # A game under easier rules can be far larger than the one that was asked.
@@ -62,44 +62,31 @@ class Reason:
 class _Inquiry:
     """The searches of one position, under limits that they share."""
 
-    def __init__(
-        self, position: Position, most_states: int, deadline: float, most_bytes: int, cancel: Event | None
-    ) -> None:
+    def __init__(self, position: Position, limits: Limits) -> None:
         self._position, self._pack = position, pack(position.ranks, position.suits)
-        self._states_left = most_states or float("inf")
-        self._deadline, self._most_bytes, self._cancel = deadline, most_bytes, cancel
+        self._limits = limits
         self._search = engine_for(position.piles, position.ranks, position.suits)()
         self._strict_search = StrictSearch(encode_position(position, _EASIEST))
         self.refuting: list[int] = []  # The codes of strict cards by which an engine proved a loss.
         self.stopped_by: str | None = None
 
     def is_stopped(self) -> bool:
-        if self._cancel is not None and self._cancel.is_set():
-            self.stopped_by = "cancel"
-        elif perf_counter() >= self._deadline:
-            self.stopped_by = "time"
+        self.stopped_by = self._limits.interruption() or self.stopped_by
         return self.stopped_by is not None
-
-    def _most_states(self, cap: float) -> int:
-        most = min(cap, self._states_left)
-        return 0 if most == float("inf") else max(1, int(most))
 
     def _outcome(self, search: Any) -> bool | None:
         """Run a search, and say whether it is lost."""
-        self.stopped_by = _run(search, self._most_bytes, self._deadline, self._cancel, None)
-        status, _, _, stop, states, _ = search.best()
-        if stop == STOP_ALLOCATION:
-            raise MemoryError("the system refused memory; memory_limit avoids this")
-        self._states_left -= states
-        if STOPS[stop] == "memory" or (STOPS[stop] and self._states_left <= 0):
-            self.stopped_by = STOPS[stop]
-        return {"unknown": None, "impossible": True}.get(STATUS_NAMES[status], False)
+        status, *_, stopped_by = self._limits.finish(search)
+        # A search that only reaches its own cap does not end the inquiry.
+        if stopped_by != "states" or self._limits.states_are_spent():
+            self.stopped_by = stopped_by
+        return None if status is Status.UNKNOWN else status is Status.IMPOSSIBLE
 
-    def is_lost(self, rules: Rules, cap: float = _OTHER_RULES_STATES) -> bool | None:
+    def is_lost(self, rules: Rules, cap: int | None = _OTHER_RULES_STATES) -> bool | None:
         if self.stopped_by:
             return None
         start = encode_position(self._position, rules)
-        self._search.begin(start, MODES["any"], self._most_states(cap), self._most_bytes, 1, 0)
+        self._search.begin(start, MODES["any"], self._limits.states_for(cap), self._limits.most_bytes, 1, 0)
         try:
             lost = self._outcome(self._search)
             self.refuting = self.refuting or self._search.refuting_cards()
@@ -111,7 +98,7 @@ class _Inquiry:
         if self.stopped_by:
             return None
         codes = bytes(card_code(card, self._position.ranks) for card in cards)
-        self._strict_search.begin(codes, self._most_states(allowance), self._most_bytes)
+        self._strict_search.begin(codes, self._limits.states_for(allowance), self._limits.most_bytes)
         return self._outcome(self._strict_search)
 
     def fewest_cards(self) -> frozenset[Card] | None:
@@ -191,14 +178,11 @@ def explain(
 
     The arguments are those of `solve`, and the limits are for the whole call.
     """
-    began = perf_counter()
+    limits = Limits(max_states, time_limit, memory_limit, cancel)
     start, rules = resolve_known(what, draw, passes, worry_back, deck_in_hand)
     position = position_of(start)._replace(rules=rules)
-    most_states = check_count_limit("max_states", max_states)
-    most_bytes = check_count_limit("memory_limit", memory_limit)
-    check_cancel(cancel)
-    inquiry = _Inquiry(position, most_states, began + check_time_limit(time_limit), most_bytes, cancel)
-    if not inquiry.is_lost(rules, cap=float("inf")):
+    inquiry = _Inquiry(position, limits)
+    if not inquiry.is_lost(rules, cap=None):
         return None
 
     is_easiest = rules in (_EASIEST, Rules(deck_in_hand=True))

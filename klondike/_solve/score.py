@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from time import perf_counter
-
 from klondike import _late
 from klondike._core import TunedSearch, engine_for
 from klondike._core.protocol import Search
-from klondike._core.shared.constants import MODE_SCORE, MODE_SUIT_SCORE, MODES, STOP_ALLOCATION, STOPS
+from klondike._core.shared.constants import MODE_SCORE, MODE_SUIT_SCORE, MODES
 from klondike._model.deal import Deal, deck_string_of, position_of
 from klondike._model.game import What
 from klondike._model.moves import Move, compact_line, line_length
@@ -17,9 +15,9 @@ from klondike._model.rules import INHERIT, Inherit, Rules
 from klondike._model.start import resolve_known
 from klondike._model.values import Frozen, counted, flag
 from klondike._solve.encoding import encode_deal, encode_position
+from klondike._solve.limits import Limits
 from klondike._solve.line import replay_line
-from klondike._solve.result import _LIMIT_NAMES, STATUSES, Status
-from klondike._solve.solver import _run, check_cancel, check_count_limit, check_time_limit
+from klondike._solve.result import _LIMIT_NAMES, Status
 
 VEGAS_PAY = 5  # For each card home. Each card of the pack costs 1.
 
@@ -109,50 +107,33 @@ class Score(Frozen):
 class _Searches:
     """The searches of one start, one after another, under limits that they share."""
 
-    def __init__(
-        self,
-        start: Deal | Position,
-        rules: Rules,
-        most_states: int,
-        most_bytes: int,
-        deadline: float,
-        cancel: _late.Event | None,
-    ) -> None:
+    def __init__(self, start: Deal | Position, rules: Rules, limits: Limits) -> None:
         self.start, self.rules = start, rules
         self._encoded = (
             encode_deal(start, rules) if isinstance(start, Deal) else encode_position(start, rules)
         )
         self._engine = engine_for(start.piles, start.ranks, start.suits)
-        self._most_states, self._most_bytes = most_states, most_bytes
-        self._deadline, self._cancel = deadline, cancel
-        self.states = 0
+        self._limits = limits
         self.stopped_by: str | None = None
 
     def _may_go_on(self) -> bool:
-        if not self.stopped_by and 0 < self._most_states <= self.states:
+        if not self.stopped_by and self._limits.states_are_spent():
             self.stopped_by = "states"
         return not self.stopped_by
 
-    def _limits(self) -> tuple[int, int]:
-        return self._most_states and self._most_states - self.states, self._most_bytes
+    def _allowance(self) -> tuple[int, int]:
+        return self._limits.states_for(), self._limits.most_bytes
 
     def _finish(self, search: Search) -> tuple[Status, int, int, bytes]:
         try:
-            stopped_by = _run(search, self._most_bytes, self._deadline, self._cancel, None)
-            status, value, bound, stop, states, line = search.best()
+            status, value, bound, line, self.stopped_by = self._limits.finish(search)
         finally:
             search.release()
-        self.states += states
-        if stop == STOP_ALLOCATION:
-            raise MemoryError(
-                f"the system refused memory after {self.states:,} states; memory_limit avoids this"
-            )
-        self.stopped_by = stopped_by or STOPS[stop]
-        return STATUSES[status], value, bound, line
+        return status, value, bound, line
 
     def run(self, mode: int) -> tuple[Status, int, int, bytes]:
         search = self._engine()
-        search.begin(self._encoded, mode, *self._limits(), 1, 0)
+        search.begin(self._encoded, mode, *self._allowance(), 1, 0)
         return self._finish(search)
 
     def replayed(self, line: bytes, cards_home: int) -> tuple[Move, ...]:
@@ -183,7 +164,7 @@ class _Searches:
             status, length, _, line = self.run(MODES["minimal"])
         else:
             search = GoalSearch()
-            search.aim(self._encoded, most, caps, line_length(moves), *self._limits(), 0)
+            search.aim(self._encoded, most, caps, line_length(moves), *self._allowance(), 0)
             status, length, _, line = self._finish(search)
         if 0 <= length < line_length(moves):
             moves = self.replayed(line, most)
@@ -209,15 +190,11 @@ def best_score(
     `what`, the rules and the limits are those of `solve`. A search that reaches a limit returns the best line
     so far, with a true upper bound.
     """
-    began = perf_counter()
+    limits = Limits(max_states, time_limit, memory_limit, cancel)
     start, rules = resolve_known(what, draw, passes, worry_back, deck_in_hand)
     shortest = flag("shortest", shortest)
-    most_states = check_count_limit("max_states", max_states)
-    most_bytes = check_count_limit("memory_limit", memory_limit)
-    deadline = began + check_time_limit(time_limit)
-    check_cancel(cancel)
 
-    searches = _Searches(start, rules, most_states, most_bytes, deadline, cancel)
+    searches = _Searches(start, rules, limits)
     _, cards_home, upper_bound, line = searches.run(MODE_SCORE)
     moves = searches.replayed(line, cards_home)
     is_shortest = not moves
@@ -231,8 +208,8 @@ def best_score(
         moves=moves,
         is_shortest=is_shortest,
         stopped_by=None if answered else searches.stopped_by,
-        states=searches.states,
-        seconds=perf_counter() - began,
+        states=limits.states,
+        seconds=limits.seconds,
         rules=rules,
         _start=start,
     )
