@@ -1,1 +1,1 @@
-"""Positions as text, as SVG and as an HTML replay."""
+"""Positions as text and as SVG."""
