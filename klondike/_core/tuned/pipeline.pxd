@@ -17,7 +17,7 @@ from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_firs
 from klondike._core.tuned.shortest.expansion cimport expand_start, successor, successor_count
 from klondike._core.tuned.shortest.records cimport Record
 from klondike._core.tuned.shortest.schedule cimport (
-    Schedule, choose_beam, next_limit, predicted_size, safer_limit,
+    Schedule, choose_beam, gives_way_to_proof, next_limit, predicted_size,
 )
 from klondike._core.tuned.shortest.sweep cimport (
     Sweep, Sweeper, begin_sweep, free_parts, next_layer, set_limit,
@@ -194,9 +194,9 @@ cdef inline void choose_sweep(Pipeline* pipeline, int length) noexcept nogil:
     pipeline.stage = SWEEPING
     if shortening.sweep_paused:
         set_limit(sweep, min(sweep.limit, length - 1))
-        limit = safer_limit(&shortening.schedule, pipeline.lower_bound, sweep.limit)
-        if limit == sweep.limit or 2 * sweep.layer < pipeline.layout.board.talon_size:
+        if not gives_way_to_proof(&shortening.schedule, length):
             return
+        limit = length - 1
     shortening.sweep_paused, shortening.swept, shortening.schedule.predicted = True, 0, 0
     begin_sweep(sweep, limit)
 
@@ -265,6 +265,7 @@ cdef inline void continue_sweep(Pipeline* pipeline, double deadline) noexcept no
     if finished and not pipeline.budget.failure:
         next_layer(sweep)
         pipeline.stage = CHOOSING
+        pipeline.shortening.schedule.limit = sweep.limit
         pipeline.shortening.schedule.predicted = predicted_size(
             pipeline.shortening.swept, sweep.arrivals, sweep.layer
         )

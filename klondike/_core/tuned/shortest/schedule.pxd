@@ -16,15 +16,13 @@ cdef enum:
     FIRST_WIDTH = 48
     WIDENING = 3
     SWEPT_FOR_A_WIDTH = 1800  # Predicted states that pay for one place in the beams.
-    NEAR_DRIFT = 1
-    FAR_DRIFT = 2
+    WIDTH_FOR_DRIFT_4 = 1200  # Narrower rounds stop at a drift of 2.
     STRIDE = 14  # Between the limits of two sweeps.
+    MOVES_FOR_A_SWEEP = 3  # So many more in the limit add at least a sweep's size again.
+    LARGE_SWEEP = 1000000
     WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow at once.
     FIRST_FAST_WIDTH = 128
     WIDEST_FAST_RETRY = 2048
-    # A sweep that would be larger gives way to one with a lower limit, unless the lower bound is this close.
-    LARGE_SWEEP = 30000000
-    SHORT_STRIDE = 4
 
 
 cdef struct Schedule:
@@ -34,7 +32,8 @@ cdef struct Schedule:
     int length  # Of the best win before that beam.
     bint beam_has_won, free_beam_has_won
     bint beams_exhausted  # A free beam had room for every state, so no other can find more.
-    int64_t predicted  # The size of the sweep under way.
+    int limit  # Of the sweep under way,
+    int64_t predicted  # and its size.
 
 
 cdef inline int64_t predicted_size(int64_t swept, int64_t arrivals, int layers_left) noexcept nogil:
@@ -47,14 +46,13 @@ cdef inline int next_limit(int lower_bound, int length) noexcept nogil:
     return length - 1 - max(0, length - 1 - lower_bound - STRIDE // 3) // STRIDE * STRIDE
 
 
-cdef inline int safer_limit(const Schedule* schedule, int lower_bound, int limit) noexcept nogil:
-    """The limit with which the sweep under way should start again, or its own."""
-    if schedule.predicted < LARGE_SWEEP or limit - lower_bound < SHORT_STRIDE:
-        return limit
-    return (lower_bound + limit) // 2
+cdef inline bint gives_way_to_proof(const Schedule* schedule, int length) noexcept nogil:
+    """Whether the last sweep before the proof is too large. It has paid for wide beams, which seldom leave a
+    win so poor that it would be needed."""
+    return schedule.predicted > LARGE_SWEEP and 0 < length - 1 - schedule.limit <= STRIDE
 
 
-cdef inline int next_width(const Schedule* schedule, bint fast, bint by_size) noexcept nogil:
+cdef inline int next_width(const Schedule* schedule, int length, bint fast, bint by_size) noexcept nogil:
     """The width of a round that is worth running now, or 0."""
     cdef int wider = WIDENING * schedule.width
     if schedule.width == 0:
@@ -66,23 +64,27 @@ cdef inline int next_width(const Schedule* schedule, bint fast, bint by_size) no
         return wider if wider <= WIDEST_BEAM else 0
     if by_size and not schedule.beam_has_won and wider <= WIDEST_WITHOUT_WIN:
         return wider
+    cdef int64_t below = max(0, min(length - 1 - schedule.limit, 2 * STRIDE))
+    cdef int64_t proof = schedule.predicted + schedule.predicted * below // MOVES_FOR_A_SWEEP
     # Threads share a sweep, but not a beam.
-    cdef int64_t width = schedule.predicted // (SWEPT_FOR_A_WIDTH * schedule.threads if by_size else 4)
+    cdef int64_t width = proof // (SWEPT_FOR_A_WIDTH * schedule.threads if by_size else 4)
     width = min(width, <int64_t>WIDEST_BEAM)
     return width if width >= wider else 0
 
 
 cdef inline bint choose_beam(Schedule* schedule, int length, bint fast, bint by_size) noexcept nogil:
-    """Say whether a beam comes next, and set its width and drift. Each drift repeats while it gains."""
+    """Say whether a beam comes next, and set its width and drift. The drift grows until a beam gains."""
     cdef int width
     if schedule.beams_exhausted:
         return False
-    if schedule.drift == ANY_DRIFT:
-        schedule.drift = NEAR_DRIFT
-    elif length == schedule.length:
-        schedule.drift = FAR_DRIFT if schedule.drift == NEAR_DRIFT else 0
+    if schedule.drift == ANY_DRIFT or schedule.drift and length < schedule.length:
+        schedule.drift = 1
+    elif schedule.drift < (4 if schedule.width >= WIDTH_FOR_DRIFT_4 else 2):
+        schedule.drift *= 2
+    else:
+        schedule.drift = 0
     schedule.length = length
-    width = 0 if schedule.drift else next_width(schedule, fast, by_size)
+    width = 0 if schedule.drift else next_width(schedule, length, fast, by_size)
     if width:
         schedule.width, schedule.drift = width, ANY_DRIFT
     return schedule.drift != 0
