@@ -136,8 +136,10 @@ def test_a_study_of_the_released_fair_player_opens_and_is_not_extended(tmp_path)
     path.write_bytes(released)
     study = klondike.load_study(path)
     assert (study.games, study.player) == (6, "FairPlayer(samples=8, seed=0)")
-    with pytest.raises(klondike.OptionError, match=r"FairPlayer\(samples=8, seed=0\)"):
-        klondike.odds(7, player=FairPlayer(8), out=path, piles=4, ranks=6, draw=3, workers=1)
+    same = {"player": FairPlayer(8), "out": path, "piles": 4, "ranks": 6, "draw": 3, "workers": 1}
+    assert klondike.odds(6, **same) == study
+    with pytest.raises(klondike.OptionError, match="6 games by the weaker fair player"):
+        klondike.odds(7, **same)
     assert path.read_bytes() == released
 
 

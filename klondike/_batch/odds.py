@@ -7,9 +7,10 @@ import re
 import sys
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,7 @@ from klondike._model.rules import Rules
 from klondike._model.shuffles import MAX_SEED
 from klondike._model.values import flag, shown, whole_number
 from klondike._output import as_path
-from klondike._players.builtin import Player
+from klondike._players.builtin import FairPlayer, Player
 from klondike._players.play import play
 
 DEFAULT_MAX_STATES = 20_000_000
@@ -88,6 +89,8 @@ def odds(
         _home=NO_SCORES if flag("score", score) else None,
     )
 
+    if earlier := _by_earlier_player(out, player):
+        settings = replace(settings, player=earlier)
     tally = _Tally(settings, keep)
     with nullcontext() if out is None else open_study(out, settings._settings()) as study:
         if study is not None:
@@ -96,6 +99,11 @@ def odds(
         if tally.odds.games:
             report(tally.odds)
         left = range(tally.odds.games, games)
+        if left and earlier:
+            raise OptionError(
+                f"{out} has {tally.odds.games} games by the weaker fair player of release 0.1.0, which this "
+                "one cannot add to; ask for no more than those, or name another file"
+            )
         try:
             with closing(_judge_all(_Judge(settings, player), left, workers, executor)) as batches:
                 for verdicts in batches:
@@ -135,6 +143,16 @@ def _player_name(player: Player) -> str:
             f"player must be an object with a choose method, such as TreePlayer(3), not {shown(player)}"
         )
     return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(player))
+
+
+def _by_earlier_player(out: Path | None, player: Player | None) -> str | None:
+    """The name that release 0.1.0 gave this fair player, if `out` is a study under that name."""
+    if out is None or not isinstance(player, FairPlayer) or player.goal != "win":
+        return None
+    name = f"FairPlayer(samples={player.samples}, seed={player.seed})"
+    with suppress(FormatError, FileNotFoundError), read_study(out) as study:
+        return name if study.settings.get("player") == name else None
+    return None
 
 
 class _Tally:
