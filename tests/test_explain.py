@@ -180,6 +180,14 @@ def test_output_with_reasons_reads_back_as_it_does_without(command, form, monkey
     assert len(explained) == 4 and explained == read_back()
 
 
+def test_verify_replays_a_score(command):
+    record = json.loads(command("score", THREE_CARDS.deck_string(), "--format", "json")[1])
+    status, out, _ = command("verify", stdin=json.dumps(record))
+    assert status == 0 and f"gets {record['cards_home']} cards home" in out
+    status, _, err = command("verify", stdin=json.dumps(record | {"cards_home": record["cards_home"] + 1}))
+    assert status == 2 and "the score claims" in err
+
+
 def test_verify_checks_losses(command):
     def verify(record, *words):
         status, out, err = command("verify", *words, stdin=json.dumps(record))

@@ -51,6 +51,15 @@ def _played(entry: Entry, line: str, claims: dict[str, Any]) -> tuple[Game, str]
     return outcomes[0]
 
 
+def _check_score(game: Game, claims: dict[str, Any]) -> str:
+    home, length = sum(game.position.foundations), line_length(game.history)
+    reached = f"{counted(home, 'card')} home in {counted(length, 'move')}"
+    if (claims["cards_home"], claims.get("length", length)) != (home, length):
+        claim = f"{shown(claims['cards_home'])} cards home in {shown(claims.get('length', length))} moves"
+        raise MoveError(f"the score claims {claim}, but its moves get {reached}")
+    return f"The line is legal and gets {reached}. Whether more can get there was not checked."
+
+
 def _replay(entry: Entry, moves: str | None, limits: dict[str, Any]) -> tuple[str, bool]:
     """What the line achieves, and whether that is all that was claimed for it."""
     claims = entry.record.json if moves is None and isinstance(entry.record.json, dict) else {}
@@ -68,6 +77,8 @@ def _replay(entry: Entry, moves: str | None, limits: dict[str, Any]) -> tuple[st
     length = counted_length = line_length(game.history)
     if claims.get("printer") == "KlondikeSolver":
         counted_length += sum(move.flips for move in game.history)
+    if "cards_home" in claims:
+        return _check_score(game, claims), True
     if claims.get("length") is not None and (not game.is_won or claims["length"] != counted_length):
         found = f"win in {counted_length}" if game.is_won else "do not win"
         raise MoveError(f"the result claims a win in {shown(claims['length'])}, but its moves {found}")
