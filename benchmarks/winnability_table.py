@@ -39,6 +39,7 @@ def measure(args, **rules):
     started = time.perf_counter()
     games = args.main_games if rules in MAIN_GAMES else args.games
     path = args.studies / f"{name}.jsonl"
+    games = max(games, klondike.load_study(path).games if path.exists() else 0)
     study = klondike.odds(games, workers=args.workers, max_states=MOST_STATES, out=path, **rules)
     print(f"{name}: {study} ({time.perf_counter() - started:.0f} s)", file=sys.stderr)
     return study
