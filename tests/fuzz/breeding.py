@@ -149,7 +149,7 @@ def traits(case, truth, answers):
 
 
 def weight(trait):
-    """Faults gather where prunings meet, so a sequence is bred more for each kind of rare play that it has."""
+    """Faults gather where prunings meet, so each kind of rare play in a sequence breeds it more."""
     moves = [move for move in trait if isinstance(move, tuple) and len(move) == 3]
     sources, goals = {move[0] for move in moves}, {move[1] for move in moves}
     has_twin = any(move[2] is True for move in moves[1:])
