@@ -3,7 +3,9 @@
 import json
 import re
 import secrets
+import socket
 import subprocess
+import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -242,6 +244,15 @@ def test_the_replay_steps_through_its_line(page, tmp_path):
     expect(page.get_by_label("Step")).to_have_value("1")
 
 
+def wait_for_port(port):
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    pytest.fail(f"nothing listens on port {port}")
+
+
 def test_the_widget_is_played_in_jupyter_notebook(page, tmp_path):
     cells = (
         "from klondike import *\ngame = Game(Deal.shuffled(46), draw=3)\ngame_widget(game)",
@@ -258,6 +269,7 @@ def test_the_widget_is_played_in_jupyter_notebook(page, tmp_path):
         address = next(
             found[0] for line in jupyter.stdout if (found := re.search(r"http://127.0.0.1:[1-9]\d*", line))
         )
+        wait_for_port(int(address.rpartition(":")[2]))  # Jupyter names its address before it listens there.
         page.goto(f"{address}/notebooks/game.ipynb?token={token}")
         # This button comes to life once the kernel has answered.
         expect(page.get_by_role("button", name="Enable Debugger")).to_be_enabled()
