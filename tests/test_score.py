@@ -95,7 +95,7 @@ def test_bred_positions():
     breeder = ScoreBreeder(0)
     for _ in range(PACKS):
         breeder.check(breeder.next_case())
-    assert len(breeder.kept) > 100
+    assert len(breeder.traits) > 100
 
 
 def test_the_engines_agree_on_larger_packs():

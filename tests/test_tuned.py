@@ -71,9 +71,9 @@ def test_each_method_gives_the_true_answer(method, packs):
 
 def test_bred_positions_get_true_answers():
     breeder = Breeder(seed=1)
-    for _ in range(PACKS):
-        breeder.breed()
-    assert len(breeder.kept) > 100
+    for _ in range(2 * PACKS):
+        breeder.check(breeder.next_case())
+    assert len(breeder.traits) > 400
 
 
 def test_the_packs_hold_wins_and_losses():

@@ -37,9 +37,6 @@ from klondike._model.deal import position_of
 MOST_STATES = 3000  # Larger searches find no more faults, and leave time for fewer positions.
 MOST_UNPRUNED_STATES = 20_000
 UNPRUNED_SHARE = 0.02
-ROUNDS_A_STOCK = 2500  # Then it starts afresh: an old stock settles on positions that find nothing.
-CHANGES = ["kin"] * 8 + ["swap", "move"] * 4 + ["up", "down"] * 3 + ["rules", "piles", "waste"]
-VERDICTS_A_ROUND = 6  # Further positions, each far cheaper than the first.
 
 
 def fresh_case(rng):
@@ -48,21 +45,6 @@ def fresh_case(rng):
         start, rules = lopsided_case(seed) if rng.random() < 0.7 else random_case(seed, 20, 4)
         if start.piles <= 9 and start.ranks <= 13:
             return Case(position_of(start), rules)
-
-
-def bring_kin_to_the_top(rng, piles, slots):
-    """Swap a pile's top card for a twin or a parent of another's. Cards that compete are rare by chance."""
-    tops = [pile for pile in piles if pile]
-    if len(tops) > 1:
-        (*_, card), pile = rng.sample(tops, 2)
-        kin = [
-            (other, j)
-            for other, j in slots
-            if stacks_on(card, other[j]) or (other[j].rank, other[j].suit ^ 2) == (card.rank, card.suit)
-        ]
-        if kin:
-            other, j = rng.choice(kin)
-            pile[-1], other[j] = other[j], pile[-1]
 
 
 def mutant(rng, case):
@@ -80,11 +62,11 @@ def mutant(rng, case):
         if not slots:
             break
         (pile, i), (other, j), suit = rng.choice(slots), rng.choice(slots), rng.randrange(len(heights))
-        change = rng.choice(CHANGES)
+        change = rng.choices(
+            ["swap", "move", "up", "down", "rules", "piles", "waste"], [6, 6, 3, 3, 1, 1, 1]
+        )[0]
         if change == "swap":
             pile[i], other[j] = other[j], pile[i]
-        elif change == "kin":
-            bring_kin_to_the_top(rng, piles, slots)
         elif change == "move":
             place(pile.pop(i))
         elif change == "up" and heights[suit] < start.ranks:
@@ -113,27 +95,24 @@ def mutant(rng, case):
     return Case(Position(piles, face_down, talon[waste:][::-1], talon[:waste], heights), rules)
 
 
-def sequences(start, line):
-    """The kinds of move that follow each rare one: a base that lands, or a card that comes back.
-
-    A kind says where the card was, whether it goes home or is a king, and if it is the rare card's twin.
-    """
+def kinds_of_move(start, line):
+    """For each move of a card: where from, whether it goes home, and whether it is a king that lands."""
     ranks = start.ranks
     places = {card_code(card, ranks): "talon" for card in (*start.stock, *start.waste)}
     for pile, hidden in zip(start.tableau, start.face_down, strict=True):
         for depth, card in enumerate(pile):
             places[card_code(card, ranks)] = "loose" if depth > hidden else "head" if depth else "base"
-    moves = []
     for code, target in zip(line[::2], line[1::2], strict=True):
         if code != TURN:
-            goal = "home" if target == HOME else "space" if code % ranks == ranks - 1 else "parent"
-            moves.append((code % (2 * ranks), places.get(code, "home"), goal))
+            yield places.get(code, "home"), target == HOME, target != HOME and code % ranks == ranks - 1
             places[code] = "home" if target == HOME else "loose"
-    found = set(pairwise(move[1:] for move in moves))
-    for i, (pair, source, goal) in enumerate(moves):
-        if source in ("base", "home") and goal != "home":
-            found.add(tuple((*move[1:], move[0] == pair) for move in moves[i : i + 3]))
-    return found
+
+
+def sequences(start, line):
+    """Each four moves that hold a card coming back, or begin with a base."""
+    kinds = list(kinds_of_move(start, line))
+    fours = (tuple(kinds[i : i + 4]) for i in range(len(kinds)))
+    return {four for four in fours if four[0][0] == "base" or any(kind[0] == "home" for kind in four)}
 
 
 def traits(case, truth, answers):
@@ -142,18 +121,8 @@ def traits(case, truth, answers):
     for method, answer in answers.items():
         yield method, talon_kind, truth.status, (truth.states // max(1, answer.states)).bit_length()
     if truth.length is not None:
-        # What the first win found has in common with the shortest is likely to be needed by every win.
-        lines = {answer.line for name, answer in answers.items() if name.endswith("verdict")}
-        needed = set.intersection(*(sequences(case.start, line) for line in {truth.line, *lines}))
-        yield from ((sequence, sequence in needed) for sequence in sorted(sequences(case.start, truth.line)))
-
-
-def weight(trait):
-    """Faults gather where prunings meet, so each kind of rare play in a sequence breeds it more."""
-    moves = [move for move in trait if isinstance(move, tuple) and len(move) == 3]
-    sources, goals = {move[0] for move in moves}, {move[1] for move in moves}
-    has_twin = any(move[2] is True for move in moves[1:])
-    return 4 ** sum(["base" in sources, "home" in sources, "space" in goals, has_twin])
+        yield from ((talon_kind, pair) for pair in pairwise(kinds_of_move(case.start, truth.line)))
+        yield from sorted(sequences(case.start, truth.line))
 
 
 class Kept(NamedTuple):
@@ -167,12 +136,12 @@ class Breeder:
         self.searches = {
             engine: engine() for engine in {general.Search, *(way.engine for way in methods.values())}
         }
-        self.kept, self.traits, self.times_seen, self.rounds = {}, [], {}, 0
+        self.kept, self.traits, self.times_seen = {}, [], {}
 
     def next_case(self):
-        if len(self.kept) < 300 or self.rng.random() < 0.05:
+        if len(self.traits) < 300 or self.rng.random() < 0.05:
             return fresh_case(self.rng)
-        trait = min(self.rng.choices(self.traits, k=2), key=self.times_seen.get)
+        trait = min(self.rng.choices(self.traits, k=4), key=self.times_seen.get)
         return mutant(self.rng, self.kept[trait].case)
 
     def check(self, case):
@@ -198,25 +167,10 @@ class Breeder:
         for trait in traits(case, truth, answers):
             self.keep(trait, Kept(case, truth.states))
 
-    def check_loss(self, case):
-        """A verdict can only be wrong by a loss, so a position that it wins needs no other search."""
-        engine, mode, off = self.methods["plain verdict"]
-        if run(self.searches[engine], case, mode, off=off).length is None:
-            truth = run(self.searches[general.Search], case, "any", max_states=MOST_STATES)
-            assert truth.length is None, (case, "plain verdict", truth)
-
-    def breed(self):
-        self.rounds += 1
-        if self.rounds % ROUNDS_A_STOCK == 0:
-            self.kept, self.traits, self.times_seen = {}, [], {}
-        self.check(self.next_case())
-        for _ in range(VERDICTS_A_ROUND if "plain verdict" in self.methods else 0):
-            self.check_loss(self.next_case())
-
     def keep(self, trait, new):
         """Smaller searches are favoured, but a line must also be free to drift."""
         if trait not in self.kept:
-            self.traits += [trait] * weight(trait)
+            self.traits.append(trait)
         if trait not in self.kept or new.states <= self.kept[trait].states * self.rng.uniform(0.8, 1.5):
             self.kept[trait] = new
         self.times_seen[trait] = self.times_seen.get(trait, 0) + 1
@@ -259,12 +213,12 @@ def main():
     breeder = kind(args.seed, {name: methods[name] for name in args.methods or methods})
     for tried in count(1):
         try:
-            breeder.breed()
+            breeder.check(breeder.next_case())
         except AssertionError:
-            print(f"A wrong answer in round {tried:,}, after {time.process_time():.1f} s", file=sys.stderr)
+            print(f"A wrong answer at position {tried:,}, after {time.process_time():.1f} s", file=sys.stderr)
             raise
         if time.process_time() > args.seconds:
-            print(f"No wrong answer in {tried:,} rounds, with {len(breeder.kept):,} traits")
+            print(f"No wrong answer in {tried:,} positions, with {len(breeder.traits):,} traits")
             return
 
 
