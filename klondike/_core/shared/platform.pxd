@@ -28,6 +28,10 @@ cdef inline uint64_t bit(int index) noexcept nogil:
     return (<uint64_t>1) << index
 
 
+cdef inline uint64_t all_if(bint condition) noexcept nogil:
+    return 0 - <uint64_t>condition
+
+
 cdef inline uint64_t mix(uint64_t x) noexcept nogil:
     """The finaliser of splitmix64: a bijection that spreads every bit over the word."""
     x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9ULL

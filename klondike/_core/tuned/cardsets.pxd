@@ -114,3 +114,22 @@ cdef inline uint64_t home_of_key(uint64_t key) noexcept nogil:
         suit = suit_cards(i)
         home |= suit & ((key & suit) ^ ((key & suit) - 1))
     return home
+
+
+cdef struct CardMap:
+    # A number for each card, kept so that those of any set add up without a loop over its cards.
+    uint64_t by_byte[7][256]
+
+
+cdef inline void add_to_map(CardMap* numbers, int card, uint64_t number) noexcept nogil:
+    cdef int byte
+    for byte in range(256):
+        numbers.by_byte[card >> 3][byte] += number & (0 - <uint64_t>(byte >> (card & 7) & 1))
+
+
+cdef inline uint64_t sum_over(const CardMap* numbers, uint64_t cards) noexcept nogil:
+    cdef uint64_t total = 0
+    cdef int i
+    for i in range(7):
+        total += numbers.by_byte[i][cards >> 8 * i & 255]
+    return total

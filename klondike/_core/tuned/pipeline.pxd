@@ -12,12 +12,13 @@ from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buf
 from klondike._core.shared.platform cimport now, popcount
 from klondike._core.tuned.layout cimport Layout, read_layout, uses
 from klondike._core.tuned.line cimport Line, Outline, write_line
+from klondike._core.tuned.shortest.batch cimport successor, successor_count
 from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, Beam, begin_beam, run_beam
 from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_first, run_best_first
-from klondike._core.tuned.shortest.expansion cimport expand_start, successor, successor_count
+from klondike._core.tuned.shortest.expansion cimport expand_start
 from klondike._core.tuned.shortest.records cimport Record
 from klondike._core.tuned.shortest.schedule cimport (
-    Schedule, choose_beam, gives_way_to_proof, next_limit, predicted_size,
+    Schedule, beam_width, choose_beam, gives_way_to_proof, next_limit, predicted_size,
 )
 from klondike._core.tuned.shortest.sweep cimport (
     Sweep, Sweeper, begin_sweep, free_parts, next_layer, set_limit,
@@ -25,7 +26,7 @@ from klondike._core.tuned.shortest.sweep cimport (
 from klondike._core.tuned.shortest.table cimport LANES
 from klondike._core.tuned.shortest.team cimport MOST_THREADS, run_layer
 from klondike._core.tuned.shortest.worker cimport Worker, begin_worker, free_worker, outline_links
-from klondike._core.tuned.switches cimport BEAM, SIZE_THRESHOLDS, SWEEP
+from klondike._core.tuned.switches cimport BEAM, DEAD_ENDS, SIZE_THRESHOLDS, SWEEP
 from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 from klondike._core.tuned.verdict.winnable cimport GOING, LOST, outline_dive
@@ -210,7 +211,10 @@ cdef inline void choose(Pipeline* pipeline) noexcept nogil:
     cdef bint fast = pipeline.mode == MODE_FAST
     if uses(layout, BEAM) and choose_beam(schedule, length, fast, uses(layout, SIZE_THRESHOLDS)):
         pipeline.stage = BEAMING
-        begin_beam(&shortening.beam, worker, schedule.width, length - 1, schedule.drift, &pipeline.outline)
+        begin_beam(
+            &shortening.beam, worker, beam_width(schedule, fast), length - 1, schedule.drift,
+            schedule.wary and uses(layout, DEAD_ENDS), &pipeline.outline,
+        )
     elif fast:
         pipeline.stage = ENDED
     elif uses(layout, SWEEP):

@@ -2,6 +2,7 @@
 
 A free beam can lose every winning line to a dead end that looks cheap. So a beam may instead follow the
 *course* of the best win so far: its talon never holds more than `drift` cards that the win's had played.
+And a *wary* beam pays for the verdict's test of each state, so that it keeps no plain dead end.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -11,18 +12,21 @@ from klondike._core.shared.platform cimport bit, popcount, spread
 from klondike._core.tuned.cardsets cimport CARDS, home_of_key, pairs_with_both, with_room
 from klondike._core.tuned.layout cimport MAX_TALON, Layout, uses
 from klondike._core.tuned.line cimport Outline
-from klondike._core.tuned.shortest.expansion cimport (
-    add_parent, expand, expand_start, successor, successor_count,
-)
-from klondike._core.tuned.shortest.movegen cimport BATCH_SIZE, RETURNS, Batch
+from klondike._core.tuned.shortest.batch cimport BATCH_SIZE, Batch, add_parent, successor, successor_count
+from klondike._core.tuned.shortest.expansion cimport expand, expand_start
+from klondike._core.tuned.shortest.options cimport RETURNS
 from klondike._core.tuned.shortest.records cimport (
     Block, List, Record, append, clear_list, first_item, give_back, item_count, seal, take_blocks,
 )
 from klondike._core.tuned.shortest.state cimport State, complete, loose_cards, progress
-from klondike._core.tuned.shortest.table cimport Node, add_state, clear_table, next_state, put_in_lane
+from klondike._core.tuned.shortest.table cimport Node, clear_table, next_state, put_in_lane, queue_record
 from klondike._core.tuned.shortest.worker cimport Worker, winning_key
 from klondike._core.tuned.step cimport STEP_CARD
 from klondike._core.tuned.switches cimport PUTTING_OFF
+from klondike._core.tuned.verdict.dead_end cimport harm_between, is_dead_end
+from klondike._core.tuned.verdict.reach cimport reach_from
+from klondike._core.tuned.verdict.spot cimport Spot
+from klondike._core.tuned.verdict.variant cimport Variant, real_game
 
 
 cdef enum:
@@ -44,6 +48,7 @@ cdef enum:
     FOR_THE_SAME_TALON = 12
     FOR_THE_SAME_PILES = 2
     MOST_KIN = 60
+    HEADROOM = 2  # In a crowded level, no step may pass the worst estimate so far by more moves.
 
 
 cdef struct Candidate:
@@ -60,10 +65,12 @@ cdef struct Level:
 
 
 cdef struct Beam:
-    int width, drift
+    int width, drift, limit
+    bint wary
     uint64_t course[<int>MAX_TALON + 1]  # By the talon's size.
     int level
-    int left  # States that this level may still expand.
+    int left  # States that this level may still expand,
+    int worst_estimate  # and the highest of those that it has.
     uint8_t kin[2][1 << <int>KIN_BITS]  # States of this level so far, by their talon and by their piles.
     int kin_bits
     Level levels[<int>LEVELS]
@@ -78,16 +85,13 @@ cdef inline int rank_state(const Batch* batch, const State* state) noexcept nogi
     cdef const Layout* layout = batch.layout
     cdef uint64_t loose = loose_cards(layout, state), heads = state.heads
     cdef uint64_t parents_home = pairs_with_both(state.home) * 3 >> 4
-    cdef int pile, size, rank = 16 * state.record.link.estimate
+    cdef int rank = 16 * state.record.link.estimate
     rank += FOR_A_TALON_CARD * popcount(state.unmoved & layout.talon)
     rank -= FOR_A_FORESEEN_MOVE * (state.forced + state.talon_moves)
     rank -= FOR_A_FREE_HEAD * popcount(with_room(heads | loose, loose) >> 4 & heads & ~layout.bases)
     rank -= FOR_A_PAIR_HOME * popcount(parents_home) // 2
     rank += FOR_A_STRANDED_CARD * popcount(state.unmoved & batch.bounds.blockers & parents_home)
-    for pile in range(layout.board.piles):
-        size = popcount(state.unmoved & batch.bounds.pile_cards[pile])
-        rank += size * size
-    return rank
+    return rank + (state.locking >> 32)
 
 
 cdef inline void recount(const Beam* beam, Level* level) noexcept nogil:
@@ -141,12 +145,13 @@ cdef inline void offer_successors(Beam* beam, Worker* worker) noexcept nogil:
 
 
 cdef inline void begin_beam(
-    Beam* beam, Worker* worker, int width, int limit, int drift, const Outline* best
+    Beam* beam, Worker* worker, int width, int limit, int drift, bint wary, const Outline* best
 ) noexcept nogil:
     cdef uint64_t talon = best.layout.talon
     cdef size_t i
     clear_list(&worker.pool, &beam.trail)
-    beam.width, beam.drift, beam.level, beam.left = width, drift, 0, 0
+    beam.width, beam.drift, beam.limit, beam.wary = width, drift, limit, wary
+    beam.level = beam.left = 0
     beam.won = beam.crowded = False
     beam.course[0] = 0
     for i in range(best.count):
@@ -174,9 +179,9 @@ cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
         for i in range(item_count(block, sizeof(Candidate))):
             candidate = <Candidate*>first_item(block) + i
             if candidate.rank <= level.worst_rank:
-                add_state(&worker.table, &candidate.record, candidate.talon_size, CARDS, candidate.rank)
+                queue_record(&worker.table, &candidate.record, candidate.talon_size, candidate.rank)
         block = give_back(&worker.pool, block)
-    beam.left, beam.kin_bits = beam.width, min(worker.table.bits, <int>KIN_BITS)
+    beam.left, beam.worst_estimate, beam.kin_bits = beam.width, 0, min(worker.table.bits, <int>KIN_BITS)
     memset(beam.kin[0], 0, 1 << beam.kin_bits)
     memset(beam.kin[1], 0, 1 << beam.kin_bits)
 
@@ -205,24 +210,55 @@ cdef inline Node* next_in_beam(Beam* beam, Worker* worker) noexcept nogil:
     return node
 
 
+cdef inline bint is_crowded(const Beam* beam) noexcept nogil:
+    return beam.levels[beam.level].count > beam.width
+
+
 cdef inline uint64_t beam_choices(const Beam* beam, uint64_t talon) noexcept nogil:
     """The cards to try. Coming back seldom helps, so a full level leaves it to its best states."""
     cdef uint64_t choices = CARDS, course = beam.course[max(0, popcount(talon) - 1)]
     if popcount(talon & ~course) > beam.drift:
         choices ^= talon & course
-    if beam.levels[beam.level].count > beam.width and beam.left < beam.width - beam.width // 8 - 1:
+    if is_crowded(beam) and beam.left < beam.width - beam.width // 8 - 1:
         choices ^= RETURNS
     return choices
 
 
+cdef inline Spot spot_of(const Variant* game, const Record* record, uint64_t heads) noexcept nogil:
+    cdef uint64_t home = home_of_key(record.key), unmoved = record.key & ~home
+    cdef int size = popcount(unmoved & game.drawn), waste = min(record.link.waste, size)
+    return Spot(unmoved, home, heads, reach_from(game.layout, size, waste, record.link.recycles))
+
+
+cdef inline bint is_doomed(const Layout* layout, const State* state) noexcept nogil:
+    cdef const Record* parent = <const Record*><size_t>state.record.link.origin
+    if parent == NULL:
+        return False
+    cdef Variant game = real_game(layout)
+    cdef Spot before = spot_of(&game, parent, 0), spot = spot_of(&game, &state.record, state.heads)
+    return is_dead_end(&game, &spot, harm_between(&game, &before, &spot))
+
+
 cdef inline void take_up(Beam* beam, Worker* worker, State* state) noexcept nogil:
     """Add a state to the batch, and its record to the trail. Its successors copy that address from it."""
+    complete(&worker.batch.bounds, state)
+    if beam.wary and is_doomed(worker.batch.layout, state):
+        return
     cdef Record* record = <Record*>append(&worker.pool, &beam.trail, sizeof(Record))
     if record != NULL:
         record[0] = state.record
         state.record.link.origin = <size_t>record
-        complete(&worker.batch.bounds, state)
+        beam.left, beam.worst_estimate = beam.left - 1, max(beam.worst_estimate, record.link.estimate)
         add_parent(&worker.batch, state, beam_choices(beam, state.unmoved & worker.batch.layout.talon))
+
+
+cdef inline void advance_batch(Beam* beam, Worker* worker) noexcept nogil:
+    """A lower limit spares steps that would not be kept, and puts off the moves that only prepare them."""
+    if is_crowded(beam):
+        worker.batch.limit = min(beam.limit, beam.worst_estimate + HEADROOM)
+    expand(&worker.batch, uses(worker.batch.layout, PUTTING_OFF))
+    worker.batch.limit = beam.limit
+    offer_successors(beam, worker)
 
 
 cdef inline bint run_beam(Beam* beam, Worker* worker, int64_t quota) noexcept nogil:
@@ -231,12 +267,10 @@ cdef inline bint run_beam(Beam* beam, Worker* worker, int64_t quota) noexcept no
     while worker.states < quota and not worker.pool.budget.failure:
         node = next_in_beam(beam, worker) if beam.left else NULL
         if node != NULL:
-            beam.left -= 1
             worker.states += 1
             take_up(beam, worker, &node.state)
         if worker.batch.count == BATCH_SIZE or node == NULL:
-            expand(&worker.batch, uses(worker.batch.layout, PUTTING_OFF))
-            offer_successors(beam, worker)
+            advance_batch(beam, worker)
         if node == NULL:
             beam.level += 1
             while beam.level < LEVELS and beam.levels[beam.level].count == 0:

@@ -5,14 +5,12 @@ from libc.stdint cimport int64_t, uint64_t
 from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.layout cimport uses
-from klondike._core.tuned.shortest.expansion cimport (
-    add_parent, expand, expand_start, successor, successor_count,
-)
-from klondike._core.tuned.shortest.movegen cimport Batch
+from klondike._core.tuned.shortest.batch cimport Batch, add_parent, successor, successor_count
+from klondike._core.tuned.shortest.expansion cimport expand, expand_start
 from klondike._core.tuned.shortest.records cimport Record
 from klondike._core.tuned.shortest.state cimport State, complete
 from klondike._core.tuned.shortest.table cimport (
-    Node, add_state, clear_table, grow_table, next_state, table_has_room,
+    Node, clear_table, grow_table, next_state, queue_record, table_has_room,
 )
 from klondike._core.tuned.shortest.worker cimport Worker, winning_key
 from klondike._core.tuned.switches cimport PUTTING_OFF
@@ -43,7 +41,7 @@ cdef inline void store(BestFirst* search, Worker* worker, State* state) noexcept
     cdef int lane = record.link.estimate
     if not search.narrowed or common == talon or common == search.halfway:
         record.link.origin = 0 if state.parent == NULL else <size_t>&state.parent.record
-        worker.states += add_state(&worker.table, record, popcount(talon), CARDS, lane) != NULL
+        worker.states += queue_record(&worker.table, record, popcount(talon), lane)
 
 
 cdef inline bint run_best_first(BestFirst* search, Worker* worker, int64_t quota) noexcept nogil:

@@ -5,12 +5,11 @@ some heads move to the tableau; and the talon needs moves of its own (see talon_
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport bit, lowest, popcount
-from klondike._core.tuned.cardsets cimport CARD_SLOTS, lower_in_suit
-from klondike._core.tuned.layout cimport MAX_TALON, TUNED_PILES, Layout, uses
+from klondike._core.tuned.cardsets cimport CARD_SLOTS, CardMap, add_to_map, lower_in_suit, suit_with
+from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.switches cimport FORCED_BOUND
 from klondike._core.tuned.talon cimport NEVER
 
@@ -21,42 +20,37 @@ cdef enum:
 
 cdef struct Bounds:
     const Layout* layout
-    uint64_t pile_cards[<int>TUNED_PILES]
-    uint8_t pile_heads[<int>TUNED_PILES][<int>MAX_TALON + 1]  # By the number of cards still locked.
-    # A *locking* numbers the sizes of the locked piles, in mixed radix.
-    uint32_t pile_weight[<int>TUNED_PILES]
-    uint32_t card_weight[<int>CARD_SLOTS]
+    CardMap heads  # Each locked card less the one beneath it, so that a pile's add up to its head.
+    # A *locking* numbers the sizes of the locked piles, in mixed radix, in its low 32 bits. Above them it has
+    # the sum of their squares, which beams go by.
+    CardMap locking
+    uint64_t card_weight[<int>CARD_SLOTS]  # Each card's part of it.
     size_t lockings
     uint8_t* forced  # For each locking, 1 + forced_moves once it is known. NULL if there are too many.
-    uint64_t above[<int>CARD_SLOTS]  # For a locked card, the one that lies on it.
+    uint64_t above[<int>CARD_SLOTS]  # For a locked card, all those that lie on it.
     uint64_t blockers  # Locked cards that lie above a lower card of their suit.
 
 
-cdef inline void read_locked_pile(Bounds* bounds, int pile, int head) noexcept nogil:
+cdef inline void read_locked_pile(Bounds* bounds, int head) noexcept nogil:
     cdef const Layout* layout = bounds.layout
-    cdef uint64_t beneath = 0
-    cdef int size, card = head
-    for size in range(layout.depth[head] + 1, 0, -1):
-        bounds.pile_heads[pile][size] = card
-        bounds.above[lowest(layout.under[card] or 1)] = bit(card)
-        card = lowest(layout.under[card] or 1)
-    for size in range(1, layout.depth[head] + 2):
-        card = bounds.pile_heads[pile][size]
-        bounds.card_weight[card] = bounds.lockings
-        if beneath & lower_in_suit(card):
-            bounds.blockers |= bit(card)
-        beneath |= bit(card)
-    bounds.pile_cards[pile], bounds.pile_weight[pile] = beneath, bounds.lockings
+    cdef uint64_t above = 0
+    cdef int depth, card = head
+    for depth in range(layout.depth[head], -1, -1):
+        bounds.above[card] = above
+        bounds.blockers |= above & suit_with(card) & (0 - bit(card))
+        bounds.card_weight[card] = bounds.lockings + (<uint64_t>(2 * depth + 1) << 32)
+        add_to_map(&bounds.locking, card, bounds.card_weight[card])
+        add_to_map(&bounds.heads, card, bit(card) - layout.under[card])
+        above, card = above | bit(card), lowest(layout.under[card] or 1)
     bounds.lockings *= layout.depth[head] + 2
 
 
 cdef inline void begin_bounds(Bounds* bounds, const Layout* layout, Budget* budget) noexcept nogil:
+    """`bounds` is zeroed memory."""
     cdef uint64_t heads = layout.heads
-    cdef int i
-    memset(bounds, 0, sizeof(Bounds))
     bounds.layout, bounds.lockings = layout, 1
-    for i in range(popcount(heads)):
-        read_locked_pile(bounds, i, lowest(heads))
+    while heads:
+        read_locked_pile(bounds, lowest(heads))
         heads &= heads - 1
     if bounds.lockings <= MOST_LOCKINGS and uses(layout, FORCED_BOUND):
         bounds.forced = <uint8_t*>allocate(budget, bounds.lockings)

@@ -1,6 +1,6 @@
 """The stored form of a state with its cost, and the pooled lists that hold such things."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport prefetch
@@ -10,9 +10,8 @@ cdef struct Link:
     # The beam and the best-first search: the address of the parent's Record, or 0 at the start.
     # The sweep: the talon as it was halfway through.
     uint64_t origin
-    uint16_t progress  # Kept up only between the layers of a sweep.
+    int32_t estimate  # No win through this state is shorter.
     uint16_t cost
-    uint16_t estimate  # No win through this state is shorter.
     uint8_t waste, recycles
 
 

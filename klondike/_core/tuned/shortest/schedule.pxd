@@ -15,12 +15,13 @@ cdef enum:
     # Fitted by benchmarks/refit.py.
     FIRST_WIDTH = 48
     WIDENING = 3
-    SWEPT_FOR_A_WIDTH = 1800  # Predicted states that pay for one place in the beams.
+    SWEPT_FOR_A_WIDTH = 2200  # Predicted states that pay for one place in the beams.
     WIDTH_FOR_DRIFT_4 = 1200  # Narrower rounds stop at a drift of 2.
     STRIDE = 14  # Between the limits of two sweeps.
     MOVES_FOR_A_SWEEP = 3  # So many more in the limit add at least a sweep's size again.
     LARGE_SWEEP = 1000000
     WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow at once.
+    WARY_NARROWING = 4  # Of a wary free beam, which seldom wins.
     FIRST_FAST_WIDTH = 128
     WIDEST_FAST_RETRY = 2048
 
@@ -31,6 +32,7 @@ cdef struct Schedule:
     int width, drift  # Of the last beam; the drift is 0 between rounds.
     int length  # Of the best win before that beam.
     bint beam_has_won, free_beam_has_won
+    bint wary  # This round's beams are, since every free one so far has failed.
     bint beams_exhausted  # A free beam had room for every state, so no other can find more.
     int limit  # Of the sweep under way,
     int64_t predicted  # and its size.
@@ -86,5 +88,11 @@ cdef inline bint choose_beam(Schedule* schedule, int length, bint fast, bint by_
     schedule.length = length
     width = 0 if schedule.drift else next_width(schedule, length, fast, by_size)
     if width:
+        schedule.wary = schedule.width and not schedule.free_beam_has_won
         schedule.width, schedule.drift = width, ANY_DRIFT
     return schedule.drift != 0
+
+
+cdef inline int beam_width(const Schedule* schedule, bint fast) noexcept nogil:
+    cdef bint narrower = schedule.wary and schedule.drift == ANY_DRIFT and not fast
+    return max(1, schedule.width // (WARY_NARROWING if narrower else 1))

@@ -23,32 +23,32 @@ them. For that, one bit must decide each step: its card's or, if a king replaces
 
 from libc.stdint cimport uint64_t
 
-from klondike._core.shared.platform cimport bit
+from klondike._core.shared.platform cimport all_if, bit
 from klondike._core.tuned.cardsets cimport with_twins
-from klondike._core.tuned.layout cimport Layout
-from klondike._core.tuned.shortest.movegen cimport RETURNS
+from klondike._core.tuned.shortest.options cimport RETURNS, Roles
 from klondike._core.tuned.shortest.state cimport State
 from klondike._core.tuned.step cimport STEP_CARD, step_preparation
-from klondike._core.tuned.switches cimport LATE_BASES, SLEEPING
 
 
-cdef inline uint64_t cards_to_try(const Layout* layout, const State* new) noexcept nogil:
-    """After a step that leaves the talon alone, the cards whose steps are not asleep."""
+cdef inline uint64_t woken_cards(const Roles* roles, const State* new) noexcept nogil:
     cdef const State* old = new.parent
-    cdef uint64_t raised = new.home & ~old.home, talon = old.unmoved & layout.talon
-    cdef uint64_t revealed = old.unmoved & ~old.heads & (new.heads | ~new.unmoved)
+    cdef uint64_t raised = new.home & ~old.home, kings_and_bases = roles.kings | roles.bases
+    cdef uint64_t revealed = (old.unmoved ^ old.heads) & ~(new.unmoved ^ new.heads)
     # A card that turns up, or whose child goes home, gives its pair room: to be landed on, or to be bare.
     cdef uint64_t roomier = with_twins(revealed | raised << 4)
-    cdef uint64_t woken = roomier >> 4 | roomier & ~talon | new.homeward & ~old.homeward
+    cdef uint64_t woken = roomier >> 4 | roomier & ~(old.unmoved & roles.talon) | new.homeward & ~old.homeward
     # A space or a king has come or gone.
-    cdef uint64_t kings_and_bases = layout.kings | layout.bases
-    cdef uint64_t if_spaces = 0 - <uint64_t>(
-        ((old.unmoved ^ new.unmoved | raised) & kings_and_bases | revealed & layout.kings) != 0
-    )
+    cdef uint64_t spaces = (old.unmoved ^ new.unmoved | raised) & kings_and_bases | revealed & roles.kings
+    return RETURNS | woken | kings_and_bases & all_if(spaces != 0)
+
+
+cdef inline uint64_t awake_after_simple_step(const Roles* roles, const State* new) noexcept nogil:
+    """The cards whose steps are not asleep, after one that leaves the talon alone."""
     # A base's bit also decides its step home, which ranks by its card.
-    cdef uint64_t by_rank = ~(talon | layout.bases & ~new.homeward) & (0 - bit(new.step & STEP_CARD))
-    cdef uint64_t if_compound = 0 - <uint64_t>(new.step >> 8 != 0)
-    cdef uint64_t worried_back = step_preparation(new.step) | old.home & bit(new.step & STEP_CARD)
-    # Without LATE_BASES a base has a simple step as well, and one bit cannot decide both.
-    cdef uint64_t wakes_all = (worried_back != 0) | (layout.off & (SLEEPING | LATE_BASES) != 0)
-    return RETURNS | woken | kings_and_bases & if_spaces | by_rank | ~talon & if_compound | (0 - wakes_all)
+    cdef uint64_t simple = ~(new.unmoved & roles.talon | roles.bases & ~new.homeward)
+    return woken_cards(roles, new) | simple & (0 - bit(new.step & STEP_CARD))
+
+
+cdef inline uint64_t awake_after_compound_step(const Roles* roles, const State* new) noexcept nogil:
+    cdef uint64_t worried_back = step_preparation(new.step) | new.parent.home & bit(new.step & STEP_CARD)
+    return woken_cards(roles, new) | ~(new.unmoved & roles.talon) | all_if(worried_back != 0)

@@ -3,13 +3,13 @@
 The moves have no branches, and keep the estimate up to date by differences.
 """
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdio cimport fprintf, stderr
 from libc.string cimport memcmp
 
 from klondike._core.shared.platform cimport bit, check, lowest, popcount
 from klondike._core.tuned.cardsets cimport (
-    CARDS, PAIRS, home_of_key, least, next_home, pairs_with_both, position_key, with_twins,
+    CARDS, PAIRS, home_of_key, least, next_home, pairs_with_both, position_key, sum_over, with_twins,
 )
 from klondike._core.tuned.layout cimport Layout, bit_of_code, code_of_bit
 from klondike._core.tuned.safe cimport safe_cards
@@ -24,8 +24,8 @@ cdef struct State:
     # What follows from the record:
     uint64_t unmoved, home, heads
     uint64_t homeward, safe  # The cards that are next for their foundations, and those that are safe.
-    uint32_t locking
-    uint16_t forced, talon_moves  # Two terms of the estimate.
+    uint64_t locking
+    int forced, talon_moves  # Two terms of the estimate.
     uint64_t wanted  # The cards that may move before the next talon card: all, until more is known.
     # How it was reached:
     State* parent
@@ -51,17 +51,12 @@ cdef inline void complete(Bounds* bounds, State* state) noexcept nogil:
     """Fill in what follows from the record."""
     cdef const Layout* layout = bounds.layout
     cdef const Link* link = &state.record.link
-    cdef uint64_t home = home_of_key(state.record.key), unmoved = state.record.key & ~home, heads = 0
-    cdef uint32_t locking = 0
-    cdef int pile, size
-    for pile in range(layout.board.piles):
-        size = popcount(unmoved & bounds.pile_cards[pile])
-        heads |= bit(bounds.pile_heads[pile][size])
-        locking += size * bounds.pile_weight[pile]
-    state.unmoved, state.heads, state.locking = unmoved, heads & unmoved, locking
-    set_home(layout, state, home)
+    cdef uint64_t home = home_of_key(state.record.key), unmoved = state.record.key & ~home
+    state.unmoved = unmoved
+    state.heads, state.locking = sum_over(&bounds.heads, unmoved), sum_over(&bounds.locking, unmoved)
+    state.home, state.homeward, state.safe = home, next_home(home) & layout.pack, safe_cards(layout, home)
     state.wanted = CARDS
-    state.forced = forced_moves(bounds, locking, unmoved, state.heads)
+    state.forced = forced_moves(bounds, state.locking, unmoved, state.heads)
     state.talon_moves = link.estimate - link.cost - popcount(layout.pack & ~home) - state.forced
 
 
@@ -79,7 +74,7 @@ cdef inline uint64_t starting_arrangements(const Layout* layout) noexcept nogil:
 cdef inline void first_state(Bounds* bounds, const TalonCosts* costs, State* state) noexcept nogil:
     cdef const Layout* layout = bounds.layout
     cdef Link* link = &state.record.link
-    link[0] = Link(0, 0, 0, 0, layout.board.waste * (not layout.board.deck_in_hand), layout.board.recycles)
+    link[0] = Link(0, 0, 0, layout.board.waste * (not layout.board.deck_in_hand), layout.board.recycles)
     state.record.key = position_key(layout.locked | layout.talon, layout.home)
     state.record.forbidden = starting_arrangements(layout)
     complete(bounds, state)
@@ -97,7 +92,7 @@ cdef inline void leave_tableau(const Bounds* bounds, State* state, int card) noe
 
 cdef inline void land(const Layout* layout, State* state, int card) noexcept nogil:
     """Put a card on a parent, or in a space. It cannot lie on a parent that is not face up."""
-    cdef uint64_t absent = ~(state.heads | loose_cards(layout, state)) & (bit(4 * layout.board.ranks + 4) - 1)
+    cdef uint64_t absent = (state.unmoved ^ state.heads | state.home | layout.absent) & layout.ranks
     cdef uint64_t parents = absent >> ((card & ~1) + 4) & 3
     # The second twin has its parents the other way round.
     state.record.forbidden |= (parents * 5 >> (card & 1) & 3) << (card & ~1)

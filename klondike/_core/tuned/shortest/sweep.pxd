@@ -8,27 +8,26 @@ No links are kept. Each state remembers its talon at the halfway layer, which na
 line to a small share of the first.
 """
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
-from klondike._core.shared.platform cimport atomic_add, atomic_load, prefetch
+from klondike._core.shared.platform cimport all_if, atomic_add, atomic_load, bit, prefetch
 from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.layout cimport Layout, uses
-from klondike._core.tuned.shortest.expansion cimport (
-    add_parent, expand, expand_start, successor, successor_count,
-)
-from klondike._core.tuned.shortest.movegen cimport BATCH_SIZE, Batch, states_in
+from klondike._core.tuned.shortest.batch cimport BATCH_SIZE, Batch, States, add_parent, states_in
+from klondike._core.tuned.shortest.expansion cimport expand, expand_start
 from klondike._core.tuned.shortest.records cimport (
     Block, List, Record, append, clear_list, first_item, give_back, item_count, prefetch_block, take_blocks,
 )
-from klondike._core.tuned.shortest.sleeping cimport cards_to_try
+from klondike._core.tuned.shortest.sleeping cimport awake_after_compound_step, awake_after_simple_step
 from klondike._core.tuned.shortest.state cimport State, complete, progress
 from klondike._core.tuned.shortest.table cimport (
-    Node, add_state, clear_table, grow_table, next_in_lane, next_state, table_has_room,
+    Node, Table, add_state, clear_table, grow_table, next_in_lane, next_state, put_in_lane, table_has_room,
 )
+from klondike._core.tuned.shortest.talon_costs cimport draws_from
 from klondike._core.tuned.shortest.worker cimport Worker, winning_key
-from klondike._core.tuned.switches cimport PUTTING_OFF, SIZE_THRESHOLDS
+from klondike._core.tuned.switches cimport LATE_BASES, PUTTING_OFF, SIZE_THRESHOLDS, SLEEPING
 from klondike._core.tuned.talon cimport NEVER
 
 
@@ -61,17 +60,25 @@ cdef struct Sweep:
     int64_t next_part
 
 
-cdef inline void hand_on(Sweep* sweep, Sweeper* sweeper, const State* state) noexcept nogil:
-    cdef uint64_t talon = state.unmoved & sweep.layout.talon
-    cdef size_t part = (talon * 0xD6E8FEB86659FD93ULL) >> 32 >> (32 - sweep.leaving_bits)
-    cdef Record* record = <Record*>append(&sweeper.worker.pool, &sweeper.leaving[part], sizeof(Record))
-    if record != NULL:
+cdef inline void hand_on(const Sweep* sweep, Sweeper* sweeper, const States* states) noexcept nogil:
+    cdef const State* state = states_in(states)
+    cdef const State* end = state + states.count
+    cdef uint64_t talon, part, talon_cards = sweep.layout.talon, last_part = bit(sweep.leaving_bits) - 1
+    cdef bint is_halfway = sweep.layer - 1 == sweep.layout.board.talon_size // 2
+    cdef List* leaving = sweeper.leaving
+    cdef Record* record
+    sweeper.handed_on += states.count
+    while state != end:
+        talon = state.unmoved & talon_cards
+        part = talon * 0xD6E8FEB86659FD93ULL >> 64 - MOST_PART_BITS & last_part
+        record = <Record*>append(&sweeper.worker.pool, &leaving[part], sizeof(Record))
+        if record == NULL:
+            return
         record[0] = state.record
-        record.link.progress = progress(state)
-        if sweep.layer - 1 == sweep.layout.board.talon_size // 2:
+        if is_halfway:
             record.link.origin = talon
         prefetch(record + 2)
-        sweeper.handed_on += 1
+        state += 1
 
 
 cdef inline void free_parts(Sweep* sweep, Sweeper* sweeper) noexcept nogil:
@@ -122,22 +129,25 @@ cdef inline void begin_sweep(Sweep* sweep, int limit) noexcept nogil:
     set_limit(sweep, limit)
     sweeper = sweep.sweepers
     expand_start(&sweeper.worker.batch, limit)
-    if successor_count(&sweeper.worker.batch) and not sweep.budget.failure:
-        hand_on(sweep, sweeper, successor(&sweeper.worker.batch, 0))
+    if not sweep.budget.failure:
+        hand_on(sweep, sweeper, &sweeper.worker.batch.same_talon)
     next_layer(sweep)
 
 
 cdef inline void read_arrivals(const Sweep* sweep, Sweeper* sweeper) noexcept nogil:
     cdef Record* records = <Record*>first_item(sweeper.unread)
+    cdef const Record* end = records + item_count(sweeper.unread, sizeof(Record))
+    cdef Table* table = &sweeper.worker.table
+    cdef const uint16_t* draws = draws_from(table.costs, sweep.layer, 0)
     cdef Node* node
-    cdef size_t i
+    cdef int limit = sweep.limit
     prefetch_block(sweeper.unread.next)
-    for i in range(item_count(sweeper.unread, sizeof(Record))):
-        if records[i].link.estimate > sweep.limit:
-            continue
-        node = add_state(&sweeper.worker.table, &records[i], sweep.layer, CARDS, records[i].link.progress)
+    while records != end:
+        node = add_state(table, records, draws, CARDS) if records.link.estimate <= limit else NULL
         if node != NULL:
             complete(&sweeper.worker.batch.bounds, &node.state)
+            put_in_lane(table, node, progress(&node.state))
+        records += 1
     sweeper.unread = give_back(&sweeper.worker.pool, sweeper.unread)
 
 
@@ -148,6 +158,9 @@ cdef inline void sweep_lane(Sweep* sweep, Sweeper* sweeper, Node* node, int most
     cdef Batch* batch = &worker.batch
     cdef uint64_t to_try, won = winning_key(layout)
     cdef const State* state
+    cdef const uint16_t* draws = draws_from(&batch.costs, sweep.layer, 0)
+    # Without LATE_BASES a base has a simple step as well, and one bit cannot decide both.
+    cdef uint64_t sleepless = all_if(not (uses(layout, SLEEPING) and uses(layout, LATE_BASES)))
     cdef int i
     while node != NULL:
         if node.state.record.key == won and node.state.record.link.cost < sweeper.shortest:
@@ -156,14 +169,17 @@ cdef inline void sweep_lane(Sweep* sweep, Sweeper* sweeper, Node* node, int most
         node = next_in_lane(&worker.table) if batch.count < most else NULL
     worker.states += batch.count
     expand(batch, uses(layout, PUTTING_OFF))
-    for i in range(batch.less_talon.count):
-        hand_on(sweep, sweeper, states_in(&batch.less_talon) + i)
+    hand_on(sweep, sweeper, &batch.less_talon)
     for i in range(batch.same_talon.count):
         state = states_in(&batch.same_talon) + i
-        to_try = cards_to_try(layout, state)
-        node = add_state(&worker.table, &state.record, sweep.layer, to_try, progress(state))
+        if i < batch.simple_steps:
+            to_try = awake_after_simple_step(&batch.roles, state) | sleepless
+        else:
+            to_try = awake_after_compound_step(&batch.roles, state) | sleepless
+        node = add_state(&worker.table, &state.record, draws, to_try)
         if node != NULL:
             memcpy(&node.state, state, sizeof(State))
+            put_in_lane(&worker.table, node, progress(state))
 
 
 cdef inline bint run_sweeper(Sweep* sweep, Sweeper* sweeper, int64_t quota) noexcept nogil:

@@ -1,20 +1,16 @@
 """A set of states in which none makes another needless, with a queue of those still to expand."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from klondike._core.shared.memory cimport Buffer, free_buffer, reserve
-from klondike._core.shared.platform cimport popcount, spread
-from klondike._core.tuned.cardsets cimport pairs_with_any
-from klondike._core.tuned.layout cimport uses
+from klondike._core.shared.platform cimport all_if, popcount, spread
+from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.shortest.records cimport (
-    Block, Link, List, Pool, Record, append, clear_list, first_item, item_count, seal,
+    Block, List, Pool, Record, append, clear_list, first_item, item_count, seal,
 )
 from klondike._core.tuned.shortest.state cimport State
-from klondike._core.tuned.shortest.talon_costs cimport (
-    TURNS, TalonCosts, draws_from, most_draws_with, recycles_after,
-)
-from klondike._core.tuned.switches cimport DOMINANCE
+from klondike._core.tuned.shortest.talon_costs cimport TURNS, TalonCosts, draws_from, recycles_after
 
 
 cdef enum:
@@ -39,6 +35,8 @@ cdef struct Node:
 
 cdef struct Table:
     const TalonCosts* costs
+    size_t span  # That of `costs`.
+    bint uses_dominance
     Pool* pool
     List nodes
     size_t count
@@ -99,31 +97,26 @@ cdef inline void grow_table(Table* table) noexcept nogil:
             break
 
 
-cdef inline int64_t standing(const Record* record) noexcept nogil:
-    """Lower for a state that dominates another; and equal only if the two are the same.
-
-    The waste counts because a full one is turned for free, and so dominates an empty one at the same cost.
-    """
-    cdef const Link* link = &record.link
-    return (<int64_t>link.cost << 20) + (popcount(record.forbidden) << 14) - (link.recycles << 6) - link.waste
+cdef inline bint are_alike(const Record* a, const Record* b) noexcept nogil:
+    """Whether two states with the same key differ at most in cost."""
+    cdef bint same_talon = (a.link.waste == b.link.waste) & (a.link.recycles == b.link.recycles)
+    return same_talon & (a.forbidden == b.forbidden)
 
 
 cdef inline bint dominates(
-    const Table* table, const Record* a, const Record* b, int talon_size
+    const Table* table, const Record* a, const Record* b, const uint16_t* by_wastes
 ) noexcept nogil:
     """Whether `a`, which has the same key, can follow every line of `b` at no greater cost.
 
-    It draws to the same waste, and pays at most one
-    crossing for each pair that `b` may have arranged as it has not, when that comes to matter.
+    It draws to the same waste, and pays at most one crossing for each pair that `b` may have arranged as it
+    has not, when that comes to matter.
     """
-    cdef int draws = draws_from(table.costs, talon_size, a.link.waste)[b.link.waste]
-    cdef int crossings = popcount(pairs_with_any(a.forbidden & ~b.forbidden))
-    cdef int recycles = a.link.recycles
-    cdef bint cannot = draws > most_draws_with(recycles)
-    cannot |= recycles_after(recycles, draws) < b.link.recycles
-    if not uses(table.costs.layout, DOMINANCE):
-        cannot = a.forbidden != b.forbidden or a.link.waste != b.link.waste or recycles != b.link.recycles
-    return (a.link.cost + crossings + (draws & ~TURNS) <= b.link.cost) & (not cannot)
+    cdef int draws = by_wastes[a.link.waste * table.span + b.link.waste]
+    if not table.uses_dominance and not are_alike(a, b):
+        return False
+    return (a.link.cost + popcount(a.forbidden & ~b.forbidden) + (draws & ~TURNS) <= b.link.cost) & (
+        recycles_after(a.link.recycles, draws) >= b.link.recycles
+    )
 
 
 cdef inline void put_in_lane(Table* table, Node* node, int lane) noexcept nogil:
@@ -132,23 +125,24 @@ cdef inline void put_in_lane(Table* table, Node* node, int lane) noexcept nogil:
 
 
 cdef inline Node* add_state(
-    Table* table, const Record* record, int talon_size, uint64_t to_try, int lane
+    Table* table, const Record* record, const uint16_t* draws, uint64_t to_try
 ) noexcept nogil:
-    """Queue a node with this record and return it; or NULL, if another state makes it needless."""
+    """Store a record in a node, which the caller puts in a lane; or NULL, if another state makes it needless.
+
+    `draws` is the part of the table of draws for this size of talon.
+    """
     cdef Node** bucket = bucket_of(table, record.key)
     cdef Node** link = bucket
     cdef Node* node
     cdef const Record* old
-    cdef int64_t lead
     while link[0] != NULL:
         node = link[0]
         if node.state.record.key == record.key:
             old = &node.state.record
-            lead = standing(record) - standing(old)
-            if dominates(table, old if lead >= 0 else record, record if lead >= 0 else old, talon_size):
-                if lead >= 0:
-                    node.to_try &= to_try | (0 - <uint64_t>(lead != 0))  # With no lead, it is the same state.
-                    return NULL
+            if dominates(table, old, record, draws):
+                node.to_try &= to_try | ~all_if(are_alike(old, record) & (old.link.cost == record.link.cost))
+                return NULL
+            if dominates(table, record, old, draws):
                 node.life = NEEDLESS
                 link[0] = node.same_bucket
                 continue
@@ -157,9 +151,15 @@ cdef inline Node* add_state(
     if node != NULL:
         node.state.record, node.to_try = record[0], to_try
         node.same_bucket, bucket[0] = bucket[0], node
-        put_in_lane(table, node, lane)
         table.count += 1
     return node
+
+
+cdef inline bint queue_record(Table* table, const Record* record, int talon_size, int lane) noexcept nogil:
+    cdef Node* node = add_state(table, record, draws_from(table.costs, talon_size, 0), CARDS)
+    if node != NULL:
+        put_in_lane(table, node, lane)
+    return node != NULL
 
 
 cdef inline Node* next_state(Table* table) noexcept nogil:

@@ -18,16 +18,13 @@ then, back from the talon cards that the limit allows, what could feed them. Tha
 state, so its successors inherit the set.
 """
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from klondike._core.shared.platform cimport lowest, popcount
-from klondike._core.tuned.cardsets cimport CARDS, next_home, one_down, one_up, with_twins
+from klondike._core.shared.platform cimport all_if, lowest
+from klondike._core.tuned.cardsets cimport foundation_tops, next_home, one_down, one_up, with_twins
 from klondike._core.tuned.layout cimport Layout, heads_without
-from klondike._core.tuned.shortest.movegen cimport RETURNS, Batch, Options, affords_coming_back
-from klondike._core.tuned.shortest.records cimport Link
-from klondike._core.tuned.shortest.state cimport State, loose_cards
-from klondike._core.tuned.shortest.talon_costs cimport TURNS, Outlook, draws_from, most_draws_with, outlook_of
-from klondike._core.tuned.talon cimport talon_place
+from klondike._core.tuned.shortest.batch cimport Batch, Columns
+from klondike._core.tuned.shortest.options cimport FOR_A_RETURN, RETURNS
 
 
 cdef struct Possible:
@@ -35,69 +32,59 @@ cdef struct Possible:
     uint64_t home, face_up  # Cards that may be so at some time.
     uint64_t leaving  # Locked cards that may leave their piles.
     uint64_t returning  # Cards that may come back.
-    uint64_t room  # Both cards of each pair that may have room.
     uint64_t fits  # Cards that may find a parent or a space.
 
 
-cdef inline Possible find_possible(const Batch* batch, const State* state, const Options* can) noexcept nogil:
+cdef inline Possible find_possible(const Batch* batch, size_t i, uint64_t room, uint64_t fits) noexcept nogil:
     cdef const Layout* layout = batch.layout
-    cdef uint64_t loose = loose_cards(layout, state), heads = state.heads
-    cdef uint64_t going, leaving, returning, turned_up
-    cdef bint may_come_back = layout.board.worry_back and affords_coming_back(batch, state)
-    cdef uint64_t may_return = ~state.safe if may_come_back else 0
-    cdef bint has_space = can.fits & layout.kings != 0
-    cdef Possible may = Possible(state.home, can.face_up, 0, 0, can.room, 0)
+    cdef const Columns* columns = &batch.columns
+    cdef uint64_t home = columns.home[i], heads = columns.heads[i], homeward = columns.homeward[i]
+    cdef uint64_t loose = layout.pack & ~(columns.unmoved[i] | home)
+    cdef uint64_t may_return = batch.roles.may_return & ~columns.safe[i]
+    may_return &= all_if(columns.spare[i] >= FOR_A_RETURN)
+    cdef uint64_t going, leaving, returning, gaining, tops = foundation_tops(home) & may_return
+    cdef Possible may = Possible(home, heads | loose, 0, 0, fits)
     while True:
-        may.fits = may.room >> 4 | layout.kings & (0 - <uint64_t>has_space)
-        going = next_home(may.home) & may.face_up & may.room
-        leaving = heads & (going | may.fits)
-        returning = may.home & may_return & may.fits & ~may.returning & ~one_down(state.home & ~may.returning)
+        going = homeward & may.face_up & room
+        leaving, returning = heads & (going | may.fits), tops & may.fits
         if not going | leaving | returning:
             return may
         heads = heads_without(layout, heads, leaving)
-        turned_up = heads & ~may.face_up
-        may.home, may.face_up = may.home | going, may.face_up | turned_up
-        may.leaving, may.returning = may.leaving | leaving, may.returning | returning
-        may.room |= with_twins(turned_up | returning | (going & loose) << 4)
-        has_space |= (leaving & layout.bases | going & layout.kings) != 0
+        gaining = heads & ~may.face_up
+        may.face_up, may.leaving = may.face_up | gaining, may.leaving | leaving
+        if going | returning:
+            may.home, may.returning = may.home | going, may.returning | returning
+            homeward = next_home(may.home)
+            tops = may.home & may_return & ~may.returning & ~one_down(home & ~may.returning)
+            gaining |= returning | (going & loose) << 4
+            may.fits |= layout.kings & all_if(going & layout.kings != 0)
+        room |= with_twins(gaining)
+        may.fits |= room >> 4 | layout.kings & all_if(leaving & layout.bases != 0)
 
 
-cdef inline uint64_t wanted_cards(Batch* batch, const State* state, const Options* can) noexcept nogil:
+cdef inline uint64_t wanted_cards(const Batch* batch, size_t i, uint64_t room, uint64_t fits) noexcept nogil:
+    """Of one parent of the batch, given its `Options.room` and `Options.fits`. Its talon is not empty."""
     cdef const Layout* layout = batch.layout
-    cdef const Link* link = &state.record.link
-    cdef uint64_t talon = state.unmoved & layout.talon
-    if not talon:
-        return CARDS
-    cdef Possible may = find_possible(batch, state, can)
-    cdef uint64_t going = may.home & ~state.home | may.returning, movable = going | may.leaving
-    cdef const Outlook* outlook = outlook_of(&batch.costs, talon, link.recycles != 0)
-    cdef const uint8_t* draws = draws_from(&batch.costs, popcount(talon), link.waste) + 1
-    cdef uint64_t homeward = next_home(may.home), cards = talon & (homeward | may.fits)
-    cdef uint64_t landing = 0, homing = 0, wanted = 0, new, above, room
-    cdef int card, place, spare, most_draws = most_draws_with(link.recycles)
-    cdef int slack = batch.limit - link.estimate + state.talon_moves
-    while cards:
-        card = lowest(cards)
-        place = talon_place(layout, talon, card)
-        spare = slack - outlook.moves[place] - (draws[place] & ~TURNS)
-        spare |= -<int>(draws[place] > most_draws)
-        homing |= <uint64_t>(spare >= 0) << card
-        landing |= <uint64_t>(spare >= 1) << card
-        cards &= cards - 1
-    homing &= homeward
-    new = landing & may.fits
+    cdef const Columns* columns = &batch.columns
+    cdef Possible may = find_possible(batch, i, room, fits)
+    cdef uint64_t talon = columns.unmoved[i] & layout.talon
+    cdef uint64_t buried = columns.unmoved[i] & may.face_up & ~columns.heads[i]
+    cdef uint64_t going = may.home & ~columns.home[i] | may.returning, movable = going | may.leaving
+    cdef uint64_t landers = (talon | may.leaving | may.returning) & may.fits
+    cdef uint64_t homing = columns.homing[i] & next_home(may.home), new = columns.landing[i] & may.fits
+    cdef uint64_t wanted = 0, landing, cards, above
     while True:
         # What the newest cards' landings need, and what the wanted cards need to go home.
-        landing = new & (talon | may.leaving | may.returning) & may.fits
+        landing = new & landers
         room = with_twins(landing << 4 | wanted & going)
-        cards = (room & may.face_up | new & may.leaving) & state.unmoved & ~state.heads & ~talon
-        above = 0
+        cards, above = (room | new) & buried, 0
         while cards:
             above |= batch.bounds.above[lowest(cards)]
             cards &= cards - 1
-        new = above | room >> 4 & going | room & may.returning
+        buried &= ~(room | new | above)
+        new = above & columns.unmoved[i] | room >> 4 & going | room & may.returning
         new |= one_down(homing | wanted & going) & going | one_up(wanted & may.returning) & may.returning
-        new |= (layout.bases | layout.kings & going) & (0 - <uint64_t>(landing & layout.kings != 0))
+        new |= (layout.bases | layout.kings & going) & all_if(landing & layout.kings != 0)
         new &= movable & ~wanted
         if not new:
             return wanted | talon | RETURNS

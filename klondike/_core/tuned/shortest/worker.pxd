@@ -6,17 +6,16 @@ from klondike._core.shared.memory cimport Budget, Buffer, free_buffer, reserve
 from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.line cimport Outline, begin_outline, outline_homecoming, outline_step
+from klondike._core.tuned.shortest.batch cimport Batch, add_parent, successor, successor_count
 from klondike._core.tuned.shortest.bounds cimport begin_bounds, free_bounds
-from klondike._core.tuned.shortest.expansion cimport (
-    add_parent, expand, expand_start, successor, successor_count,
-)
-from klondike._core.tuned.shortest.movegen cimport Batch
+from klondike._core.tuned.shortest.expansion cimport expand, expand_start
+from klondike._core.tuned.shortest.options cimport roles_in
 from klondike._core.tuned.shortest.records cimport Pool, Record, free_pool
 from klondike._core.tuned.shortest.state cimport State, complete
 from klondike._core.tuned.shortest.table cimport Table
 from klondike._core.tuned.shortest.talon_costs cimport begin_talon_costs, free_talon_costs
 from klondike._core.tuned.step cimport STEP_TOP
-from klondike._core.tuned.switches cimport SAFE_TALON
+from klondike._core.tuned.switches cimport DOMINANCE, SAFE_TALON
 
 
 cdef struct Worker:
@@ -32,8 +31,10 @@ cdef inline void begin_worker(Worker* worker, const Layout* layout, Budget* budg
     worker.table.costs, worker.table.pool = &worker.batch.costs, &worker.pool
     if layout.board.draw == 1 and uses(layout, SAFE_TALON):
         worker.batch.taken_at_once = layout.talon
+    worker.batch.roles = roles_in(layout)
     begin_bounds(&worker.batch.bounds, layout, budget)
     begin_talon_costs(&worker.batch.costs, layout, budget)
+    worker.table.span, worker.table.uses_dominance = worker.batch.costs.span, uses(layout, DOMINANCE)
 
 
 cdef inline void free_worker(Worker* worker) noexcept nogil:
