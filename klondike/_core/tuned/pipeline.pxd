@@ -18,7 +18,7 @@ from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_firs
 from klondike._core.tuned.shortest.expansion cimport expand_start
 from klondike._core.tuned.shortest.records cimport Record
 from klondike._core.tuned.shortest.schedule cimport (
-    Schedule, beam_width, choose_beam, gives_way_to_proof, next_limit, predicted_size,
+    Schedule, beam_width, choose_beam, gives_way_to_proof, next_limit, note_layer,
 )
 from klondike._core.tuned.shortest.sweep cimport (
     Sweep, Sweeper, begin_sweep, free_parts, next_layer, set_limit,
@@ -53,7 +53,6 @@ cdef struct Shortening:
     BestFirst best_first
     Sweep sweep
     bint sweep_paused
-    int64_t swept  # States, by the sweep under way.
 
 
 cdef struct Pipeline:
@@ -198,7 +197,7 @@ cdef inline void choose_sweep(Pipeline* pipeline, int length) noexcept nogil:
         if not gives_way_to_proof(&shortening.schedule, length):
             return
         limit = length - 1
-    shortening.sweep_paused, shortening.swept, shortening.schedule.predicted = True, 0, 0
+    shortening.sweep_paused, shortening.schedule.swept, shortening.schedule.to_come = True, 0, 0
     begin_sweep(sweep, limit)
 
 
@@ -260,19 +259,17 @@ cdef inline void collect_states(Pipeline* pipeline) noexcept nogil:
 
 cdef inline void continue_sweep(Pipeline* pipeline, double deadline) noexcept nogil:
     cdef Sweep* sweep = &pipeline.shortening.sweep
+    cdef Schedule* schedule = &pipeline.shortening.schedule
     cdef bint together = sweep.arrivals >= SMALLEST_SHARED_LAYER or not uses(sweep.layout, SIZE_THRESHOLDS)
     cdef bint finished = run_layer(sweep, pipeline.max_states - pipeline.states, deadline, together)
-    pipeline.shortening.swept -= pipeline.states
+    schedule.swept -= pipeline.states
     collect_states(pipeline)
-    pipeline.shortening.swept += pipeline.states
+    schedule.swept += pipeline.states
     # A refused allocation drops states, after which the sweep proves nothing.
     if finished and not pipeline.budget.failure:
         next_layer(sweep)
         pipeline.stage = CHOOSING
-        pipeline.shortening.schedule.limit = sweep.limit
-        pipeline.shortening.schedule.predicted = predicted_size(
-            pipeline.shortening.swept, sweep.arrivals, sweep.layer
-        )
+        note_layer(schedule, sweep.limit, sweep.arrivals, sweep.layer)
         if sweep.arrivals == 0:
             conclude_sweep(pipeline)
 

@@ -56,6 +56,11 @@ cdef struct Batch:
     TalonCosts costs
 
 
+cdef inline size_t in_fours(size_t count) noexcept nogil:
+    """Rounded up, so that a loop over columns has no remainder. What it finds past the count is not used."""
+    return count + 3 & ~<size_t>3
+
+
 cdef inline void add_parent(Batch* batch, State* state, uint64_t to_try) noexcept nogil:
     """The state must be complete, within the limit, and stay where it is while its successors are in use."""
     state.parent = state  # Its successors start as copies.

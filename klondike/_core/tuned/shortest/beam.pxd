@@ -48,7 +48,8 @@ cdef enum:
     FOR_THE_SAME_TALON = 12
     FOR_THE_SAME_PILES = 2
     MOST_KIN = 60
-    HEADROOM = 2  # In a crowded level, no step may pass the worst estimate so far by more moves.
+    HEADROOM = 2  # In a narrow beam, no step may pass a crowded level's worst estimate by more moves.
+    NARROW = 400
 
 
 cdef struct Candidate:
@@ -253,8 +254,11 @@ cdef inline void take_up(Beam* beam, Worker* worker, State* state) noexcept nogi
 
 
 cdef inline void advance_batch(Beam* beam, Worker* worker) noexcept nogil:
-    """A lower limit spares steps that would not be kept, and puts off the moves that only prepare them."""
-    if is_crowded(beam):
+    """A lower limit spares steps that would not be kept, and puts off the moves that only prepare them.
+
+    But it may bar an early turn of the waste that pays later, so the wider beams do without it.
+    """
+    if is_crowded(beam) and beam.width < NARROW:
         worker.batch.limit = min(beam.limit, beam.worst_estimate + HEADROOM)
     expand(&worker.batch, uses(worker.batch.layout, PUTTING_OFF))
     worker.batch.limit = beam.limit

@@ -28,6 +28,7 @@ cdef struct Bounds:
     size_t lockings
     uint8_t* forced  # For each locking, 1 + forced_moves once it is known. NULL if there are too many.
     uint64_t above[<int>CARD_SLOTS]  # For a locked card, all those that lie on it.
+    uint64_t head_change[<int>CARD_SLOTS + 1]  # For a locked card, itself and the one beneath it.
     uint64_t blockers  # Locked cards that lie above a lower card of their suit.
 
 
@@ -36,7 +37,7 @@ cdef inline void read_locked_pile(Bounds* bounds, int head) noexcept nogil:
     cdef uint64_t above = 0
     cdef int depth, card = head
     for depth in range(layout.depth[head], -1, -1):
-        bounds.above[card] = above
+        bounds.above[card], bounds.head_change[card] = above, bit(card) | layout.under[card]
         bounds.blockers |= above & suit_with(card) & (0 - bit(card))
         bounds.card_weight[card] = bounds.lockings + (<uint64_t>(2 * depth + 1) << 32)
         add_to_map(&bounds.locking, card, bounds.card_weight[card])
@@ -79,7 +80,7 @@ cdef inline int solve_forced(
             bounds,
             locking - bounds.card_weight[card],
             locked ^ bit(card),
-            heads ^ bit(card) | bounds.layout.under[card],
+            heads ^ bounds.head_change[card],
         ))
         choices &= choices - 1
     bounds.forced[locking] = best + 1

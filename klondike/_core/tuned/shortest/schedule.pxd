@@ -1,8 +1,8 @@
 """Choose the next beam or sweep. A proof never depends on these choices, but fast mode's length does.
 
 The sweep whose limit is a move short of the best win is the proof, and each move that this win is too long
-makes it about 1.3 times larger. So a sweep pauses between layers for beams, which get a share of its
-predicted size, and it goes on with a lower limit if they find a shorter win. Far smaller sweeps come first:
+makes it about 1.3 times larger. So a sweep pauses between layers for beams, which get a share of the
+work to come, and it goes on with a lower limit if they find a shorter win. Far smaller sweeps come first:
 they raise the lower bound, and stop a poor win from making the proof very large.
 """
 
@@ -34,13 +34,14 @@ cdef struct Schedule:
     bint beam_has_won, free_beam_has_won
     bint wary  # This round's beams are, since every free one so far has failed.
     bint beams_exhausted  # A free beam had room for every state, so no other can find more.
-    int limit  # Of the sweep under way,
-    int64_t predicted  # and its size.
+    # Of the sweep under way: its limit, its states so far, and those predicted to come.
+    int limit
+    int64_t swept, to_come
 
 
-cdef inline int64_t predicted_size(int64_t swept, int64_t arrivals, int layers_left) noexcept nogil:
+cdef inline void note_layer(Schedule* schedule, int limit, int64_t arrivals, int layers_left) noexcept nogil:
     """An arrival brings about two states, and the layers dwindle towards the end."""
-    return swept + arrivals * layers_left
+    schedule.limit, schedule.to_come = limit, arrivals * layers_left
 
 
 cdef inline int next_limit(int lower_bound, int length) noexcept nogil:
@@ -51,7 +52,7 @@ cdef inline int next_limit(int lower_bound, int length) noexcept nogil:
 cdef inline bint gives_way_to_proof(const Schedule* schedule, int length) noexcept nogil:
     """Whether the last sweep before the proof is too large. It has paid for wide beams, which seldom leave a
     win so poor that it would be needed."""
-    return schedule.predicted > LARGE_SWEEP and 0 < length - 1 - schedule.limit <= STRIDE
+    return schedule.swept + schedule.to_come > LARGE_SWEEP and 0 < length - 1 - schedule.limit <= STRIDE
 
 
 cdef inline int next_width(const Schedule* schedule, int length, bint fast, bint by_size) noexcept nogil:
@@ -67,7 +68,7 @@ cdef inline int next_width(const Schedule* schedule, int length, bint fast, bint
     if by_size and not schedule.beam_has_won and wider <= WIDEST_WITHOUT_WIN:
         return wider
     cdef int64_t below = max(0, min(length - 1 - schedule.limit, 2 * STRIDE))
-    cdef int64_t proof = schedule.predicted + schedule.predicted * below // MOVES_FOR_A_SWEEP
+    cdef int64_t proof = schedule.to_come + (schedule.swept + schedule.to_come) * below // MOVES_FOR_A_SWEEP
     # Threads share a sweep, but not a beam.
     cdef int64_t width = proof // (SWEPT_FOR_A_WIDTH * schedule.threads if by_size else 4)
     width = min(width, <int64_t>WIDEST_BEAM)

@@ -85,7 +85,7 @@ cdef inline void first_state(Bounds* bounds, const TalonCosts* costs, State* sta
 
 cdef inline void leave_tableau(const Bounds* bounds, State* state, int card) noexcept nogil:
     cdef uint64_t if_head = 0 - (state.heads >> card & 1)
-    state.heads ^= (bit(card) | bounds.layout.under[card]) & if_head
+    state.heads ^= bounds.head_change[card] & if_head
     state.locking -= bounds.card_weight[card] & if_head
     state.unmoved &= ~bit(card)
 
@@ -101,18 +101,14 @@ cdef inline void land(const Layout* layout, State* state, int card) noexcept nog
 
 
 cdef inline int forced_without(Bounds* bounds, const State* state, int head) noexcept nogil:
-    return forced_moves(
-        bounds,
-        state.locking - bounds.card_weight[head],
-        state.unmoved ^ bit(head),
-        state.heads ^ (bit(head) | bounds.layout.under[head]),
-    )
+    cdef uint64_t heads = state.heads ^ bounds.head_change[head]
+    return forced_moves(bounds, state.locking - bounds.card_weight[head], state.unmoved ^ bit(head), heads)
 
 
 cdef inline void move_head(Bounds* bounds, State* state, int card) noexcept nogil:
     cdef int forced = forced_without(bounds, state, card)
     land(bounds.layout, state, card)
-    state.heads ^= bit(card) | bounds.layout.under[card]
+    state.heads ^= bounds.head_change[card]
     state.locking -= bounds.card_weight[card]
     state.unmoved ^= bit(card)
     state.record.key ^= bit(card)

@@ -74,7 +74,7 @@ cdef inline void hand_on(const Sweep* sweep, Sweeper* sweeper, const States* sta
         record = <Record*>append(&sweeper.worker.pool, &leaving[part], sizeof(Record))
         if record == NULL:
             return
-        record[0] = state.record
+        memcpy(record, &state.record, sizeof(Record))
         if is_halfway:
             record.link.origin = talon
         prefetch(record + 2)

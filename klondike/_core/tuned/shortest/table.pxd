@@ -1,7 +1,7 @@
 """A set of states in which none makes another needless, with a queue of those still to expand."""
 
 from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from klondike._core.shared.memory cimport Buffer, free_buffer, reserve
 from klondike._core.shared.platform cimport all_if, popcount, spread
@@ -37,6 +37,7 @@ cdef struct Table:
     const TalonCosts* costs
     size_t span  # That of `costs`.
     bint uses_dominance
+    bint only_costs_count  # It does, and passes are unlimited.
     Pool* pool
     List nodes
     size_t count
@@ -112,11 +113,12 @@ cdef inline bint dominates(
     has not, when that comes to matter.
     """
     cdef int draws = by_wastes[a.link.waste * table.span + b.link.waste]
-    if not table.uses_dominance and not are_alike(a, b):
-        return False
-    return (a.link.cost + popcount(a.forbidden & ~b.forbidden) + (draws & ~TURNS) <= b.link.cost) & (
-        recycles_after(a.link.recycles, draws) >= b.link.recycles
-    )
+    if not table.only_costs_count:
+        if recycles_after(a.link.recycles, draws) < b.link.recycles:
+            return False
+        if not table.uses_dominance and not are_alike(a, b):
+            return False
+    return a.link.cost + popcount(a.forbidden & ~b.forbidden) + (draws & ~TURNS) <= b.link.cost
 
 
 cdef inline void put_in_lane(Table* table, Node* node, int lane) noexcept nogil:
@@ -149,7 +151,8 @@ cdef inline Node* add_state(
         link = &node.same_bucket
     node = <Node*>append(table.pool, &table.nodes, sizeof(Node))
     if node != NULL:
-        node.state.record, node.to_try = record[0], to_try
+        memcpy(&node.state.record, record, sizeof(Record))
+        node.to_try = to_try
         node.same_bucket, bucket[0] = bucket[0], node
         table.count += 1
     return node

@@ -20,59 +20,78 @@ state, so its successors inherit the set.
 
 from libc.stdint cimport uint64_t
 
-from klondike._core.shared.platform cimport all_if, lowest
-from klondike._core.tuned.cardsets cimport foundation_tops, next_home, one_down, one_up, with_twins
-from klondike._core.tuned.layout cimport Layout, heads_without
-from klondike._core.tuned.shortest.batch cimport Batch, Columns
-from klondike._core.tuned.shortest.options cimport FOR_A_RETURN, RETURNS
+from klondike._core.shared.platform cimport all_if, bit, highest, lowest
+from klondike._core.tuned.cardsets cimport CARD_SLOTS, next_home, one_down, one_up, with_twins
+from klondike._core.tuned.shortest.batch cimport Batch, Column, Columns, in_fours
+from klondike._core.tuned.shortest.options cimport FOR_A_RETURN, RETURNS, Roles
 
 
 cdef struct Possible:
-    # Before the next talon card:
-    uint64_t home, face_up  # Cards that may be so at some time.
-    uint64_t leaving  # Locked cards that may leave their piles.
-    uint64_t returning  # Cards that may come back.
-    uint64_t fits  # Cards that may find a parent or a space.
+    # For some parents of a batch. Before the next talon card:
+    Column home, face_up  # Cards that may be so at some time.
+    Column leaving  # Locked cards that may leave their piles.
+    Column returning  # Cards that may come back.
+    Column room  # Both cards of each pair that may have room.
+    Column fits  # Cards that may find a parent or a space.
+    Column heads, just_left  # While the piles are dug.
+    Column loose, home_now, may_return  # As they are in the parent.
 
 
-cdef inline Possible find_possible(const Batch* batch, size_t i, uint64_t room, uint64_t fits) noexcept nogil:
-    cdef const Layout* layout = batch.layout
+cdef inline void begin_possible(
+    const Batch* batch, size_t owner, uint64_t room, uint64_t fits, Possible* may, size_t i
+) noexcept nogil:
     cdef const Columns* columns = &batch.columns
-    cdef uint64_t home = columns.home[i], heads = columns.heads[i], homeward = columns.homeward[i]
-    cdef uint64_t loose = layout.pack & ~(columns.unmoved[i] | home)
-    cdef uint64_t may_return = batch.roles.may_return & ~columns.safe[i]
-    may_return &= all_if(columns.spare[i] >= FOR_A_RETURN)
-    cdef uint64_t going, leaving, returning, gaining, tops = foundation_tops(home) & may_return
-    cdef Possible may = Possible(home, heads | loose, 0, 0, fits)
-    while True:
-        going = homeward & may.face_up & room
-        leaving, returning = heads & (going | may.fits), tops & may.fits
-        if not going | leaving | returning:
-            return may
-        heads = heads_without(layout, heads, leaving)
-        gaining = heads & ~may.face_up
-        may.face_up, may.leaving = may.face_up | gaining, may.leaving | leaving
-        if going | returning:
-            may.home, may.returning = may.home | going, may.returning | returning
-            homeward = next_home(may.home)
-            tops = may.home & may_return & ~may.returning & ~one_down(home & ~may.returning)
-            gaining |= returning | (going & loose) << 4
-            may.fits |= layout.kings & all_if(going & layout.kings != 0)
-        room |= with_twins(gaining)
-        may.fits |= room >> 4 | layout.kings & all_if(leaving & layout.bases != 0)
+    cdef uint64_t if_afforded = all_if(columns.spare[owner] >= FOR_A_RETURN)
+    may.home[i] = may.home_now[i] = columns.home[owner]
+    may.loose[i] = batch.roles.pack & ~(columns.home[owner] | columns.unmoved[owner])
+    may.heads[i], may.face_up[i] = columns.heads[owner], columns.heads[owner] | may.loose[i]
+    may.room[i], may.fits[i], may.leaving[i], may.returning[i] = room, fits, 0, 0
+    may.may_return[i] = batch.roles.may_return & ~columns.safe[owner] & if_afforded
 
 
-cdef inline uint64_t wanted_cards(const Batch* batch, size_t i, uint64_t room, uint64_t fits) noexcept nogil:
-    """Of one parent of the batch, given its `Options.room` and `Options.fits`. Its talon is not empty."""
-    cdef const Layout* layout = batch.layout
+cdef inline void find_possible(const Batch* batch, Possible* may, size_t count) noexcept nogil:
+    """All go on until none changes, which is quicker than a mispredicted loop for each."""
+    cdef const uint64_t* head_change = batch.bounds.head_change
+    cdef uint64_t kings = batch.roles.kings, bases = batch.roles.bases
+    cdef uint64_t turned_up, going, leaving, returning, news = 1
+    cdef size_t i
+    for i in range(count, in_fours(count)):
+        begin_possible(batch, 0, 0, 0, may, i)
+        may.heads[i] = may.face_up[i] = 0
+    while news:
+        news = 0
+        for i in range(in_fours(count)):
+            turned_up = may.heads[i] & ~may.face_up[i]
+            may.face_up[i] |= turned_up
+            may.room[i] |= with_twins(turned_up)
+            may.fits[i] |= may.room[i] >> 4
+            going = next_home(may.home[i]) & may.face_up[i] & may.room[i]
+            may.home[i] |= going
+            leaving = may.just_left[i] = may.heads[i] & (may.home[i] | may.fits[i])
+            may.leaving[i] |= leaving
+            returning = may.home[i] & may.may_return[i] & may.fits[i] & ~may.returning[i]
+            returning &= ~one_down(may.home_now[i] & ~may.returning[i])
+            may.returning[i] |= returning
+            may.room[i] |= with_twins(returning | (going & may.loose[i]) << 4)
+            may.fits[i] |= kings & all_if((leaving & bases | going & kings) != 0)
+            news |= going | leaving | returning
+        for i in range(count):  # Any heads between these two leave in the next turns.
+            leaving = may.just_left[i]
+            may.heads[i] ^= head_change[lowest(leaving | bit(CARD_SLOTS))] | head_change[highest(leaving | 1)]
+
+
+cdef inline uint64_t wanted_cards(
+    const Batch* batch, size_t owner, const Possible* may, size_t i
+) noexcept nogil:
+    """The parent's talon must not be empty."""
+    cdef const Roles* roles = &batch.roles
     cdef const Columns* columns = &batch.columns
-    cdef Possible may = find_possible(batch, i, room, fits)
-    cdef uint64_t talon = columns.unmoved[i] & layout.talon
-    cdef uint64_t buried = columns.unmoved[i] & may.face_up & ~columns.heads[i]
-    cdef uint64_t going = may.home & ~columns.home[i] | may.returning, movable = going | may.leaving
-    cdef uint64_t landers = (talon | may.leaving | may.returning) & may.fits
-    cdef uint64_t homing = columns.homing[i] & next_home(may.home), new = columns.landing[i] & may.fits
-    cdef uint64_t wanted = 0, landing, cards, above
+    cdef uint64_t unmoved = columns.unmoved[owner], talon = unmoved & roles.talon
+    cdef uint64_t buried = unmoved & may.face_up[i] & ~columns.heads[owner], returning = may.returning[i]
+    cdef uint64_t going = may.home[i] & ~may.home_now[i] | returning, movable = going | may.leaving[i]
+    cdef uint64_t landers = (talon | may.leaving[i] | returning) & may.fits[i]
+    cdef uint64_t homing = columns.homing[owner] & next_home(may.home[i])
+    cdef uint64_t new = columns.landing[owner] & may.fits[i], wanted = 0, landing, room, cards, above
     while True:
         # What the newest cards' landings need, and what the wanted cards need to go home.
         landing = new & landers
@@ -82,9 +101,9 @@ cdef inline uint64_t wanted_cards(const Batch* batch, size_t i, uint64_t room, u
             above |= batch.bounds.above[lowest(cards)]
             cards &= cards - 1
         buried &= ~(room | new | above)
-        new = above & columns.unmoved[i] | room >> 4 & going | room & may.returning
-        new |= one_down(homing | wanted & going) & going | one_up(wanted & may.returning) & may.returning
-        new |= (layout.bases | layout.kings & going) & all_if(landing & layout.kings != 0)
+        new = above & unmoved | room >> 4 & going | room & returning
+        new |= one_down(homing | wanted & going) & going | one_up(wanted & returning) & returning
+        new |= (roles.bases | roles.kings & going) & all_if(landing & roles.kings != 0)
         new &= movable & ~wanted
         if not new:
             return wanted | talon | RETURNS

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
+from klondike._core.shared.board cimport UNLIMITED
 from klondike._core.shared.memory cimport Budget, Buffer, free_buffer, reserve
 from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.layout cimport Layout, uses
@@ -35,6 +36,7 @@ cdef inline void begin_worker(Worker* worker, const Layout* layout, Budget* budg
     begin_bounds(&worker.batch.bounds, layout, budget)
     begin_talon_costs(&worker.batch.costs, layout, budget)
     worker.table.span, worker.table.uses_dominance = worker.batch.costs.span, uses(layout, DOMINANCE)
+    worker.table.only_costs_count = uses(layout, DOMINANCE) and layout.board.recycles == UNLIMITED
 
 
 cdef inline void free_worker(Worker* worker) noexcept nogil:
