@@ -143,7 +143,7 @@ def test_huge_limits_are_no_limits():
 def test_bench_state_count(capsys):
     """Any change to the search changes this number. One that is meant to change nothing must not."""
     assert main(["bench", "--format", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["states"] == 2_930_909
+    assert json.loads(capsys.readouterr().out)["states"] == 3_005_028
 
 
 @pytest.mark.parametrize(("moves_kept", "length"), [(3, 7), (None, 101), (None, None)])

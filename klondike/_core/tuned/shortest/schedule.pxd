@@ -18,6 +18,7 @@ cdef enum:
     SWEPT_FOR_A_WIDTH = 2200  # Predicted states that pay for one place in the beams.
     WIDTH_FOR_DRIFT_4 = 1200  # Narrower rounds stop at a drift of 2.
     STRIDE = 14  # Between the limits of two sweeps.
+    TOO_CLOSE = 8
     MOVES_FOR_A_SWEEP = 3  # So many more in the limit add at least a sweep's size again.
     LARGE_SWEEP = 1000000
     WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow at once.
@@ -50,9 +51,12 @@ cdef inline int next_limit(int lower_bound, int length) noexcept nogil:
 
 
 cdef inline bint gives_way_to_proof(const Schedule* schedule, int length) noexcept nogil:
-    """Whether the last sweep before the proof is too large. It has paid for wide beams, which seldom leave a
-    win so poor that it would be needed."""
-    return schedule.swept + schedule.to_come > LARGE_SWEEP and 0 < length - 1 - schedule.limit <= STRIDE
+    """Whether a shorter win has come too close to the last sweep before the proof, or that is too large.
+
+    A large one has paid for wide beams, which seldom leave a win so poor that it would be needed.
+    """
+    cdef bint large = schedule.swept + schedule.to_come > LARGE_SWEEP
+    return 0 < length - 1 - schedule.limit <= (STRIDE if large else TOO_CLOSE)
 
 
 cdef inline int next_width(const Schedule* schedule, int length, bint fast, bint by_size) noexcept nogil:

@@ -51,7 +51,7 @@ cdef inline void begin_possible(
 
 cdef inline void find_possible(const Batch* batch, Possible* may, size_t count) noexcept nogil:
     """All go on until none changes, which is quicker than a mispredicted loop for each."""
-    cdef const uint64_t* head_change = batch.bounds.head_change
+    cdef const uint64_t* head_change = &batch.bounds.head_change[0]
     cdef uint64_t kings = batch.roles.kings, bases = batch.roles.bases
     cdef uint64_t turned_up, going, leaving, returning, news = 1
     cdef size_t i
