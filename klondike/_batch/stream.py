@@ -4,6 +4,7 @@ The caller reads and adds, workers search, and one more thread presents the answ
 never waits for the next piece of input, and only the caller, whom Ctrl-C reaches, ever waits for it.
 """
 
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ Search = Callable[[threading.Event, int | None], Answer]  # Takes `cancel` and `
 
 # While one hard deal holds up the order, the other workers run this far ahead each, and no further.
 _AHEAD = 1024
+# A search takes the GIL back after each slice and each system call. While another thread runs Python, such as
+# the check of a loss's reason, each of those waits this long, and the default of 5 ms leaves a core idle.
+_SWITCH_SECONDS = 0.0002
 
 
 class Stream:
@@ -90,7 +94,8 @@ def open_stream(workers: int, memory_limit: int | None) -> Iterator[Stream | Non
         if presenter is None or pool is None:
             yield None
             return
-        stream = Stream(pool, count, presenter, memory_limit)
+        stream, usual = Stream(pool, count, presenter, memory_limit), sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         try:
             try:
                 yield stream
@@ -100,3 +105,4 @@ def open_stream(workers: int, memory_limit: int | None) -> Iterator[Stream | Non
             stream.wait_until(0)
         finally:
             stream.cancel.set()
+            sys.setswitchinterval(usual)
