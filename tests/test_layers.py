@@ -71,11 +71,12 @@ def test_folders_import_only_from_those_below():
     assert wrong == UPWARD
 
 
-def test_the_tuned_subfolders_do_not_import_each_other_but_the_score_uses_the_verdict():
+def test_the_tuned_subfolders_are_apart_but_the_score_and_the_beam_use_the_verdict():
     def subfolder(module):
         return module.split(".")[2] if module.startswith("_core.tuned.") and module.count(".") > 2 else None
 
-    crossings = {(subfolder(importer), subfolder(module)) for importer, module, _ in EDGES}
+    edges = [edge for edge in EDGES if edge[0] != "_core.tuned.shortest.beam" or ".verdict." not in edge[1]]
+    crossings = {(subfolder(importer), subfolder(module)) for importer, module, _ in edges}
     between = {(one, other) for one, other in crossings if one and other and one != other}
     assert between == {("score", "verdict")}
 
