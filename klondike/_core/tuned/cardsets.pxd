@@ -121,10 +121,19 @@ cdef struct CardMap:
     uint64_t by_byte[7][256]
 
 
-cdef inline void add_to_map(CardMap* numbers, int card, uint64_t number) noexcept nogil:
-    cdef int byte
-    for byte in range(256):
-        numbers.by_byte[card >> 3][byte] += number & (0 - <uint64_t>(byte >> (card & 7) & 1))
+cdef inline void put_in_map(CardMap* numbers, int card, uint64_t number) noexcept nogil:
+    """The map starts zeroed, and `finish_map` must follow."""
+    numbers.by_byte[card >> 3][1 << (card & 7)] = number
+
+
+cdef inline void finish_map(CardMap* numbers) noexcept nogil:
+    cdef uint64_t* sums
+    cdef size_t i, card, lower
+    for i in range(7):
+        sums = numbers.by_byte[i]
+        for card in range(8):
+            for lower in range(1, bit(card)):
+                sums[bit(card) + lower] = sums[bit(card)] + sums[lower]
 
 
 cdef inline uint64_t sum_over(const CardMap* numbers, uint64_t cards) noexcept nogil:

@@ -8,7 +8,9 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport bit, lowest, popcount
-from klondike._core.tuned.cardsets cimport CARD_SLOTS, CardMap, add_to_map, lower_in_suit, suit_with
+from klondike._core.tuned.cardsets cimport (
+    CARD_SLOTS, CardMap, finish_map, lower_in_suit, put_in_map, suit_with,
+)
 from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.switches cimport FORCED_BOUND
 from klondike._core.tuned.talon cimport NEVER
@@ -40,8 +42,8 @@ cdef inline void read_locked_pile(Bounds* bounds, int head) noexcept nogil:
         bounds.above[card], bounds.head_change[card] = above, bit(card) | layout.under[card]
         bounds.blockers |= above & suit_with(card) & (0 - bit(card))
         bounds.card_weight[card] = bounds.lockings + (<uint64_t>(2 * depth + 1) << 32)
-        add_to_map(&bounds.locking, card, bounds.card_weight[card])
-        add_to_map(&bounds.heads, card, bit(card) - layout.under[card])
+        put_in_map(&bounds.locking, card, bounds.card_weight[card])
+        put_in_map(&bounds.heads, card, bit(card) - layout.under[card])
         above, card = above | bit(card), lowest(layout.under[card] or 1)
     bounds.lockings *= layout.depth[head] + 2
 
@@ -53,6 +55,8 @@ cdef inline void begin_bounds(Bounds* bounds, const Layout* layout, Budget* budg
     while heads:
         read_locked_pile(bounds, lowest(heads))
         heads &= heads - 1
+    finish_map(&bounds.heads)
+    finish_map(&bounds.locking)
     if bounds.lockings <= MOST_LOCKINGS and uses(layout, FORCED_BOUND):
         bounds.forced = <uint8_t*>allocate(budget, bounds.lockings)
 

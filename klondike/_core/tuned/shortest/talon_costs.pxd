@@ -11,14 +11,16 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from klondike._core.shared.board cimport UNLIMITED
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport all_if, bit, lowest, popcount, spread
-from klondike._core.tuned.cardsets cimport CARD_SLOTS, CardMap, add_to_map, lower_in_suit, sum_over
+from klondike._core.tuned.cardsets cimport (
+    CARD_SLOTS, CardMap, finish_map, lower_in_suit, put_in_map, sum_over,
+)
 from klondike._core.tuned.layout cimport MAX_TALON, Layout, uses
 from klondike._core.tuned.switches cimport TALON_BOUND
 from klondike._core.tuned.talon cimport NEVER, draws_between
 
 
 cdef enum:
-    OUTLOOK_BITS = 9
+    MOST_OUTLOOK_BITS = 9
     TURNS = 1 << 15  # In the table of draws, beside their number. That is NEVER for a card out of reach.
     # In the tag of an outlook, beside the talon's cards.
     CAN_TURN = 1
@@ -57,7 +59,8 @@ cdef struct TalonCosts:
     uint64_t per_draw  # Multiplying by this, and shifting by 32, divides a price by the draw.
     size_t span  # Of each index of `draws`: the talon's size, the waste's size now, and its size after.
     uint16_t* draws
-    Outlook* outlooks  # A cache.
+    Outlook* outlooks  # A cache,
+    int outlook_bits  # and the logarithm of its size.
     uint8_t draws_for[<int>MAX_TALON + 1]  # As the layout's, but 0 with the stock in hand.
     # By place at the start: the card there, and those that block it if they lie beneath it.
     uint64_t cards[<int>MAX_TALON]
@@ -80,11 +83,13 @@ cdef inline void begin_talon_costs(TalonCosts* costs, const Layout* layout, Budg
     costs.per_draw, costs.span = bit(32) // costs.draw + 1, layout.board.talon_size + 1
     for place in range(layout.board.talon_size):
         card = layout.talon_order[place]
-        add_to_map(&costs.places, card, bit(place))
+        put_in_map(&costs.places, card, bit(place))
         costs.cards[place] = bit(card)
         if uses(layout, TALON_BOUND) and not layout.board.deck_in_hand:
             costs.lower[place] = lower_in_suit(card)
-    costs.outlooks = <Outlook*>allocate(budget, sizeof(Outlook) << <int>OUTLOOK_BITS)
+    finish_map(&costs.places)
+    costs.outlook_bits = min(layout.board.talon_size // 2 + 1, <int>MOST_OUTLOOK_BITS)
+    costs.outlooks = <Outlook*>allocate(budget, sizeof(Outlook) << costs.outlook_bits)
     costs.draws = <uint16_t*>allocate(budget, bytes_of_draws(costs))
     for size in range(0 if costs.draws == NULL or layout.board.deck_in_hand else <int>costs.span):
         costs.draws_for[size] = layout.draws_for[size]
@@ -97,7 +102,7 @@ cdef inline void begin_talon_costs(TalonCosts* costs, const Layout* layout, Budg
 
 cdef inline void free_talon_costs(TalonCosts* costs, Budget* budget) noexcept nogil:
     deallocate(budget, costs.draws, bytes_of_draws(costs))
-    deallocate(budget, costs.outlooks, sizeof(Outlook) << <int>OUTLOOK_BITS)
+    deallocate(budget, costs.outlooks, sizeof(Outlook) << costs.outlook_bits)
     costs.draws, costs.outlooks = NULL, NULL
 
 
@@ -171,7 +176,7 @@ cdef inline void find_outlook(const TalonCosts* costs, uint64_t tag, Outlook* ou
 
 cdef inline const Outlook* outlook_of(TalonCosts* costs, uint64_t talon, bint can_turn) noexcept nogil:
     """It lasts until the next call."""
-    cdef Outlook* outlook = &costs.outlooks[spread(talon, OUTLOOK_BITS)]
+    cdef Outlook* outlook = &costs.outlooks[spread(talon, costs.outlook_bits)]
     cdef uint64_t tag = talon | IN_USE | CAN_TURN * can_turn
     if outlook.tag != tag:
         find_outlook(costs, tag, outlook)
