@@ -140,6 +140,11 @@ def test_huge_limits_are_no_limits():
     assert solve(LOST, max_states=10**30, memory_limit=10**30, time_limit=10**400).status == "impossible"
 
 
+def test_a_good_line_comes_early_where_every_free_beam_meets_a_dead_end():
+    """The shortest is 126, and its proof takes 20 million states."""
+    assert solve(Deal.numbered(34565, "ksolve"), draw=3, max_states=1_000_000).length <= 128
+
+
 def test_bench_state_count(capsys):
     """Any change to the search changes this number. One that is meant to change nothing must not."""
     assert main(["bench", "--format", "json"]) == 0

@@ -14,8 +14,9 @@ the twin at once. So the line stays legal, with no more crossings and the same d
 
 Hence some shortest win makes only moves that feed its next talon card. `wanted_cards` finds a set that holds
 the cards of all such moves: first what could happen before any talon card, if no token were ever used up;
-then, back from the talon cards that the limit allows, what could feed them. That covers every line from the
-state, so its successors inherit the set.
+then, back from the talon cards of its offer, what could feed them. No tableau step lowers the estimate or
+makes a safe card unsafe, so no later offer has another card. That covers every line from the state, so its
+successors inherit the set.
 """
 
 from libc.stdint cimport uint64_t
