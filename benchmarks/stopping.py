@@ -27,7 +27,7 @@ def main() -> None:
     stopped_by = solve(HARD, memory_limit=MEMORY_LIMIT * 2**20).stopped_by
     growth = peak_mebibytes() - before
     print(f"A limit of {MEMORY_LIMIT} MiB: stopped by {stopped_by}, {growth:.0f} MiB more at peak")
-    delays = [delay_after(seconds, threads) for seconds in (0.1, 0.3, 1, 2, 4, 8) for threads in (1, 2)]
+    delays = [delay_after(seconds, threads) for seconds in (0.05, 0.1, 0.3, 0.6, 1, 2) for threads in (1, 2)]
     print(f"Cancelling {len(delays)} searches took at most {1000 * max(delays):.0f} ms")
 
 
