@@ -3,9 +3,8 @@
 from libc.stdint cimport uint64_t
 
 from klondike._core.shared.board cimport UNLIMITED
-from klondike._core.shared.platform cimport lowest, popcount
-from klondike._core.tuned.layout cimport Layout, uses
-from klondike._core.tuned.switches cimport SAFE_TALON
+from klondike._core.shared.platform cimport popcount
+from klondike._core.tuned.layout cimport Layout
 
 
 cdef inline int talon_place(const Layout* layout, uint64_t unmoved, int card) noexcept nogil:
@@ -27,23 +26,3 @@ cdef inline int draws_between(
         recycles[0] -= recycles[0] != UNLIMITED
         return layout.draws_for[size - waste] + layout.draws_for[target]
     return NEVER
-
-
-cdef inline int draws_to_safe(
-    const Layout* layout, uint64_t talon, int waste, int recycles, uint64_t safe_and_next
-) noexcept nogil:
-    """At draw 1, the draws to the first safe talon card, or NEVER. No step need draw more.
-
-    On top of the waste such a card goes home at once: taking it only spares the later passes a draw.
-    At other draws, taking it would shift the cards that they reach.
-    """
-    cdef int left, target, draws = NEVER
-    cdef uint64_t cards = safe_and_next & talon
-    if layout.board.draw > 1 or not uses(layout, SAFE_TALON):
-        return NEVER
-    while cards:
-        left = recycles
-        target = talon_place(layout, talon, lowest(cards)) + 1
-        draws = min(draws, draws_between(layout, popcount(talon), waste, &left, target))
-        cards &= cards - 1
-    return draws

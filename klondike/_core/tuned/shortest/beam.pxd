@@ -164,13 +164,17 @@ cdef inline void begin_beam(
     offer_successors(beam, worker)
 
 
+cdef inline bint is_crowded(const Beam* beam) noexcept nogil:
+    return beam.levels[beam.level].count > beam.width
+
+
 cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
     cdef Level* level = &beam.levels[beam.level]
     cdef Candidate* candidate
     cdef Block* block
     cdef size_t i
     cdef int room = SURPLUS * beam.width
-    beam.crowded |= level.count > beam.width
+    beam.crowded |= is_crowded(beam)
     if level.count > room:
         recount(beam, level)
     if not clear_table(&worker.table, min(level.count, room)):
@@ -209,10 +213,6 @@ cdef inline Node* next_in_beam(Beam* beam, Worker* worker) noexcept nogil:
         put_in_lane(&worker.table, node, worker.table.first_lane + delay)
         node = next_state(&worker.table)
     return node
-
-
-cdef inline bint is_crowded(const Beam* beam) noexcept nogil:
-    return beam.levels[beam.level].count > beam.width
 
 
 cdef inline uint64_t beam_choices(const Beam* beam, uint64_t talon) noexcept nogil:

@@ -74,6 +74,8 @@ cdef inline uint64_t worth_coming_back(
     the next move is one of these: a child lands on it from the talon, a head or a foundation; a loose child
     crosses to it, which is wanted only when its twin goes home; or the next card of its suit comes back.
     These are the ways in which `add_returns` goes on, so it would find no step for any other card.
+
+    A return is put off like any other move, so it and the move that it prepares must both be `wanted`.
     """
     cdef uint64_t following = can.unsafe & all_if(spare >= 2 * FOR_A_RETURN)
     cdef uint64_t children = (can.movers & offered | can.heads | following) & wanted
