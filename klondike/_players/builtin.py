@@ -8,12 +8,11 @@ from klondike._core.players.lookahead import MAX_DEPTH
 from klondike._model.errors import OptionError
 from klondike._model.moves import Move, check_moves
 from klondike._model.position import Position
+from klondike._model.shuffles import MAX_SEED
 from klondike._model.values import shown, whole_number
 from klondike._players.abstraction import core_for, first_move, state_of
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Memo
 from klondike._public import public
-
-MAX_SEED = 2**64 - 1
 
 
 @public

@@ -11,12 +11,12 @@ from klondike._model.mechanics import after, is_won
 from klondike._model.moves import Move, line_length
 from klondike._model.position import Position
 from klondike._model.rules import DEFAULT_RULES, RuleKeywords, RulesOrName
+from klondike._model.shuffles import MAX_SEED
 from klondike._model.start import completed
 from klondike._model.unknown import filled, turned_up
 from klondike._model.values import counted, flag, whole_number
 from klondike._players.abstraction import core_for, first_move, position_after, state_of, within
 from klondike._players.advisor import DEFAULT_SAMPLES, Advisor, Memo, nearest_progress
-from klondike._players.builtin import MAX_SEED
 from klondike._players.rescue import all_seen
 from klondike._players.wins import short_win, winnable
 from klondike._public import public

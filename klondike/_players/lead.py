@@ -20,12 +20,12 @@ from klondike._model.mechanics import after, is_won
 from klondike._model.moves import Move, compact_line
 from klondike._model.position import Position
 from klondike._model.rules import DEFAULT_RULES
+from klondike._model.shuffles import MAX_SEED
 from klondike._model.unknown import filled, turned_up
 from klondike._model.values import counted, shown, whole_number
 from klondike._players import wins
 from klondike._players.abstraction import core_for, moves_of, state_of, within
 from klondike._players.advisor import Advisor, Memo
-from klondike._players.builtin import MAX_SEED
 from klondike._public import public
 from klondike._solve.limits import Allowance, Cancel, Limits
 
