@@ -1,9 +1,7 @@
 """The engines' lines, read and written by the plain Python game."""
 
-from collections.abc import Iterable
-
-from klondike._core.shared.constants import DRAW, HOME, RECYCLE, TURN
-from klondike._model.cards import card_code, pack
+from klondike._core.shared.constants import HOME, RECYCLE, TURN
+from klondike._model.cards import pack
 from klondike._model.deal import Deal, position_of
 from klondike._model.errors import IllegalMoveError
 from klondike._model.mechanics import after, checked_card_move, checked_talon_move
@@ -35,14 +33,3 @@ def replay_line(start: Deal | Position, rules: Rules, line: bytes) -> tuple[tupl
         moves.append(move)
         position = after(position, move)
     return tuple(moves), position
-
-
-def encode_line(moves: Iterable[Move], ranks: int) -> bytes:
-    line = bytearray()
-    for move in moves:
-        if move.card is None:
-            line += bytes((TURN, RECYCLE if move.kind == "recycle" else DRAW))
-        else:
-            target = move.target - 1 if isinstance(move.target, int) else HOME
-            line += bytes((card_code(move.card, ranks), target))
-    return bytes(line)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_, or_
 
 from klondike._model.cards import RANK_WORDS, Card, card_of, stacks_on
 from klondike._model.refutation import EasierGame, State
@@ -24,10 +25,12 @@ class _DeadEnd:
     """The states with one set of locked cards, none of which can leave its pile in any of them."""
 
     def __init__(self, game: EasierGame, locked: frozenset[Card], states: list[State]) -> None:
-        self.game, self.locked, self.states = game, locked, states
-        self.piles = game.piles(locked)
-        self.ever_home = self.piles.lifted.union(*(state.home for state in states))
-        self.ever_loose = frozenset[Card]().union(*(state.loose for state in states))
+        self.game, self.locked = game, locked
+        self.piles = game.piles(game.mask(locked))
+        _, loose, home = zip(*states, strict=True)
+        self.ever_home = self.piles.lifted | game.cards(reduce(or_, home))
+        self.stays_home = game.cards(reduce(and_, home))
+        self.ever_loose = game.cards(reduce(or_, loose))
         self.face_up = self.piles.heads | self.piles.lifted | self.ever_loose
         self.heads = [card for column in game.columns for card in column if card in self.piles.heads]
         # The cards to account for, with why each cannot go home, or elsewhere, or both.
@@ -133,11 +136,10 @@ class _DeadEnd:
         if parent in self.piles.buried:
             return self._under(parent, child)
         # It is in the talon or at home. There, a higher card that cannot come back holds it too.
-        stays_home = frozenset.intersection(*(state.home for state in self.states))
-        if parent not in stays_home:
+        if parent not in self.stays_home:
             self.not_placed.append(parent)
             return f"waiting in the {'waste' if parent in self.game.position.waste else 'stock'}"
-        top = max((card for card in stays_home if card.suit == parent.suit), key=lambda card: card.rank)
+        top = max((card for card in self.stays_home if card.suit == parent.suit), key=lambda card: card.rank)
         self.not_placed.append(top)
         return "home for good" if top == parent else f"home for good, under {top}"
 
@@ -148,9 +150,10 @@ def _are(cards: list[Card], fact: str) -> str:
 
 def describe(game: EasierGame, states: set[State]) -> list[str]:
     """The lines of the explanation. `states` are all those of the game, which is lost."""
-    by_locked: dict[frozenset[Card], list[State]] = {}
+    by_mask: dict[int, list[State]] = {}
     for state in states:
-        by_locked.setdefault(state.locked, []).append(state)
+        by_mask.setdefault(state[0], []).append(state)
+    by_locked = {game.cards(locked): alike for locked, alike in by_mask.items()}
     farthest: list[frozenset[Card]] = []
     for locked in sorted(by_locked, key=lambda cards: (len(cards), sorted(map(str, cards)))):
         if not any(other < locked for other in farthest):
@@ -163,7 +166,7 @@ def describe(game: EasierGame, states: set[State]) -> list[str]:
             f"These cards block each other, whatever the draw and passes: {listed(_by_rank(game.strict))}."
         )
     if len(farthest) == 1:
-        if moved := game.start.locked - farthest[0]:
+        if moved := game.locked - farthest[0]:
             lines.append(f"Of those in the columns, only {listed(_by_rank(moved))} can move. Then:")
         return lines + ends[0].sentences
 

@@ -82,6 +82,7 @@ def _mint(rank: int, suit: int) -> Card:
 
 _BY_SUIT = tuple(tuple(_mint(rank, suit) for rank in range(1, MAX_RANKS + 1)) for suit in range(MAX_SUITS))
 _BY_NAME: dict[str, Card] = {card: card for cards in _BY_SUIT for card in cards}
+PLAIN_NAMES: dict[Card | None, str] = {card: str(card) for card in _BY_NAME.values()}
 _PACKS: dict[tuple[int, int], tuple[Card, ...]] = {}
 
 

@@ -37,7 +37,6 @@ class Move:
     target: int | str
     count: int
     flips: bool
-    _words = ""  # Kept by `__str__`, since the lines of many deals share their moves.
 
     def __init__(
         self,
@@ -73,9 +72,6 @@ class Move:
         return f"{text} F{_symbol(self.source, self.card)}" if self.flips else text
 
     def __str__(self) -> str:
-        return self._words or self.__dict__.setdefault("_words", self._in_words())
-
-    def _in_words(self) -> str:
         if self.kind == "draw":
             return f"Draw {counted(self.count, 'card')}"
         if self.kind == "recycle":

@@ -9,6 +9,7 @@ from klondike._model.cards import (
     MAX_PILES,
     MAX_RANKS,
     MAX_SUITS,
+    PLAIN_NAMES,
     SUIT_LETTERS,
     UNKNOWN,
     Card,
@@ -186,7 +187,7 @@ class Position:
 
 
 def _plain(pile: Pile) -> list[str | None]:
-    return [None if card is None else str(card) for card in pile]
+    return list(map(PLAIN_NAMES.get, pile))
 
 
 def _items(name: str, items: Any, least: int, most: int) -> list[Any]:

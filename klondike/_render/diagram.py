@@ -1,12 +1,12 @@
 """A position as KlondikeSolver's diagram."""
 
-from klondike._model.cards import RANK_NAMES, STANDARD_SHAPE, SUIT_LETTERS, card_names
+from klondike._model.cards import RANK_NAMES, STANDARD_SHAPE, SUIT_LETTERS, UNKNOWN, card_names
 from klondike._render.viewable import Viewable
 
 
 def column_cards(position: Viewable) -> list[list[str]]:
     return [
-        [f"<{name}>" if i < hidden else name for i, name in enumerate(card_names(column))]
+        ["<" + (card or UNKNOWN) + ">" for card in column[:hidden]] + card_names(column[hidden:])
         for column, hidden in zip(position.tableau, position.face_down, strict=True)
     ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Unpack
 
 from klondike._core.general.face import StrictSearch
@@ -19,7 +20,7 @@ from klondike._solve.encoding import encode_position
 from klondike._solve.limits import Allowance, Cancel, Limits, Stop
 from klondike._solve.run import Answer, Status, drive, run
 
-_BYTES_A_STATE = 2000  # Of the plain check, which keeps sets of cards as Python objects.
+_BYTES_A_STATE = 2000  # Of the plain check, with its share of the piles, which are sets of cards.
 _OTHER_RULES_STATES = 2_000_000  # A game under easier rules can be far larger than the one that was asked.
 # For one set. Most fall to the first. A set that needs more than the last is too large to check.
 _CAPS = (300, 3000, 30_000)
@@ -118,15 +119,12 @@ class _Inquiry:
         return None
 
 
-def _groups(cards: tuple[Card, ...]) -> Iterator[frozenset[Card]]:
+@cache
+def _groups(cards: tuple[Card, ...]) -> list[frozenset[Card]]:
     """What to try dropping, large groups first. A card has the parity of its parents and children."""
-    ranks = range(cards[-1].rank, 0, -1)
-    for parity in (0, 1):
-        yield frozenset(card for card in cards if (card.rank + card.suit) % 2 == parity)
-    for rank in ranks:
-        yield frozenset(card for card in cards if card.rank == rank)
-    for rank in ranks:
-        yield from (frozenset([card]) for card in cards if card.rank == rank)
+    halves = [[card for card in cards if (card.rank + card.suit) % 2 == parity] for parity in (0, 1)]
+    ranks = [[card for card in cards if card.rank == rank] for rank in range(cards[-1].rank, 0, -1)]
+    return list(map(frozenset, (*halves, *ranks, *([card] for rank in ranks for card in rank))))
 
 
 def _easiest(rules: Rules) -> Rules:

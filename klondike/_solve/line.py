@@ -4,12 +4,13 @@ A line is two bytes a move: a card's code, then a column counted from 0 or `HOME
 by its lowest-lying card. (`TURN`, `DRAW`) is one draw and (`TURN`, `RECYCLE`) a turn of the waste.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import TypeVar
 
-from klondike._core.replay import replay
-from klondike._model.cards import MAX_PILES, Card, pack
+from klondike._core.replay import Replay
+from klondike._core.shared.constants import DRAW, HOME, RECYCLE, TURN
+from klondike._model.cards import MAX_PILES, Card, card_code, pack
 from klondike._model.deal import Deal, position_of
 from klondike._model.mechanics import fits, is_won
 from klondike._model.moves import FOUNDATION, HAND, STOCK, WASTE, Move, Place, compact_line
@@ -18,20 +19,21 @@ from klondike._model.rules import Rules
 
 _PLACES: tuple[Place, ...] = (*range(1, MAX_PILES + 1), WASTE, STOCK, HAND, FOUNDATION)
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-class _Known(dict[int, Value]):
-    """Making a `Move` or its token costs far more than playing it, and there are few different ones."""
+class Known(dict[Key, Value]):
+    """Making a `Move` or its words costs far more than playing it, and there are few different ones."""
 
-    def __init__(self, make: Callable[[int], Value]) -> None:
+    def __init__(self, make: Callable[[Key], Value]) -> None:
         self._make = make
 
-    def __missing__(self, key: int) -> Value:
+    def __missing__(self, key: Key) -> Value:
         return self.setdefault(key, self._make(key))
 
 
-def _move(cards: tuple[Card, ...], key: int) -> Move:
+def move_of(cards: tuple[Card, ...], key: int) -> Move:
     """The move that `key_of`, in replay.pyx, has packed."""
     target, source, count = _PLACES[key >> 7 & 15], _PLACES[key >> 11 & 15], key >> 16
     if STOCK in (source, target):
@@ -40,44 +42,61 @@ def _move(cards: tuple[Card, ...], key: int) -> Move:
 
 
 def _token(cards: tuple[Card, ...], key: int) -> str:
-    move = _move(cards, key)
+    move = move_of(cards, key)
     return compact_line([move] * (move.count if move.kind == "draw" else 1))
 
 
 @lru_cache(maxsize=64)
-def _tables(ranks: int, suits: int, rules: Rules) -> tuple[bytes, _Known[Move], _Known[str]]:
+def _tables(ranks: int, suits: int) -> tuple[Known[int, Move], Known[int, str]]:
+    return Known(partial(move_of, pack(ranks, suits))), Known(partial(_token, pack(ranks, suits)))
+
+
+@lru_cache(maxsize=64)
+def _fitting(ranks: int, suits: int, rules: Rules) -> bytes:
     cards = pack(ranks, suits)
-    fitting = bytes(fits(card, below, ranks, rules) for below in (*cards, None) for card in cards)
-    return fitting, _Known(partial(_move, cards)), _Known(partial(_token, cards))
+    return bytes(fits(card, below, ranks, rules) for below in (*cards, None) for card in cards)
+
+
+def replayed(start: Deal | Position, rules: Rules, line: bytes) -> Replay:
+    """The line, with each move checked to be legal."""
+    return Replay(position_of(start), rules, _fitting(start.ranks, start.suits, rules), line)
+
+
+def checked(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> Replay:
+    """The line, also checked to win in `length` moves; or, if that is None, not to win."""
+    replay = replayed(start, rules, line)
+    end = position_of(start)._replace(foundations=replay.foundations)
+    won_in = replay.length if is_won(end, rules) else None
+    if won_in != length:
+        claim, truth = ("no win" if each is None else f"a win of length {each}" for each in (length, won_in))
+        raise RuntimeError(f"the search claimed {claim}, but its line is {truth}")
+    return replay
 
 
 def replay_line(
     start: Deal | Position, rules: Rules, line: bytes
 ) -> tuple[tuple[Move, ...], tuple[int, ...]]:
-    """The moves of a line, each checked to be legal, and the foundations that they lead to."""
-    fitting, known_moves, _ = _tables(start.ranks, start.suits, rules)
-    moves, _, foundations = replay(position_of(start), rules, fitting, line, known_moves, False)
-    return tuple(moves), foundations
-
-
-def _checked(
-    start: Position, rules: Rules, length: int | None, replayed: tuple[list[Value], int, tuple[int, ...]]
-) -> list[Value]:
-    found, played, foundations = replayed
-    won_in = played if is_won(start._replace(foundations=foundations), rules) else None
-    if won_in != length:
-        claim, truth = ("no win" if each is None else f"a win of length {each}" for each in (length, won_in))
-        raise RuntimeError(f"the search claimed {claim}, but its line is {truth}")
-    return found
+    """The moves of a `replayed` line, and the foundations that they lead to."""
+    replay = replayed(start, rules, line)
+    return tuple(replay.moves(_tables(start.ranks, start.suits)[0])), replay.foundations
 
 
 def decode_line(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> tuple[Move, ...]:
-    """The moves of a line, checked to win in `length` moves; or, if that is None, not to win."""
-    start, (fitting, moves, _) = position_of(start), _tables(start.ranks, start.suits, rules)
-    return tuple(_checked(start, rules, length, replay(start, rules, fitting, line, moves, False)))
+    """The moves of a `checked` line."""
+    return tuple(checked(start, rules, line, length).moves(_tables(start.ranks, start.suits)[0]))
 
 
 def write_line(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> str:
-    """The same line, checked alike, in the compact notation. Going by way of its moves takes far longer."""
-    start, (fitting, _, tokens) = position_of(start), _tables(start.ranks, start.suits, rules)
-    return " ".join(_checked(start, rules, length, replay(start, rules, fitting, line, tokens, True)))
+    """The same line in the compact notation. Going by way of its moves takes far longer."""
+    return " ".join(checked(start, rules, line, length).tokens(_tables(start.ranks, start.suits)[1]))
+
+
+def encode_line(moves: Iterable[Move], ranks: int) -> bytes:
+    line = bytearray()
+    for move in moves:
+        if move.card is None:
+            line += bytes((TURN, RECYCLE if move.kind == "recycle" else DRAW))
+        else:
+            target = move.target - 1 if isinstance(move.target, int) else HOME
+            line += bytes((card_code(move.card, ranks), target))
+    return bytes(line)

@@ -9,7 +9,8 @@ from klondike import Deal, Game
 from klondike._cli.original import main
 from klondike._formats import original_output
 from klondike._formats.steps import original_sentence, steps
-from klondike._render.steps import numbered_steps
+from klondike._solve.line import encode_line, replayed
+from klondike._solve.steps import numbered_steps
 
 RULE = "-" * 40
 # What the original prints first for /GAME 37547 /DRAW 3.
@@ -67,12 +68,17 @@ def test_the_replay(run):
     ]
 
 
+def in_steps(game):
+    line = encode_line(game.history, game.start.ranks)
+    return numbered_steps(game.start, replayed(game.start, game.rules, line))
+
+
 def test_sentences_count_draws_across_a_turn_of_the_waste():
     game = Game(DEAL)
     game.push("3C 42 DR24 NEW DR3 WD")
     *_, last = steps(game.start, game.history)
     assert original_sentence(last) == "Draw 27 times and move AD from waste on to foundation"
-    assert numbered_steps(game.start, game.history).endswith(
+    assert in_steps(game).endswith(
         "Draw 24 times, turn the waste over, draw 3 times, then move AD from the waste to the foundation."
     )
 
@@ -83,7 +89,7 @@ def test_runs_and_spaces_in_words():
     (step,) = steps(game.start, game.history)
     assert original_sentence(step) == "Move 2 cards from tableau 1 on to tableau 2 and flip tableau 1"
     assert (
-        numbered_steps(game.start, game.history)
+        in_steps(game)
         == "  1. Move 3C and the card on it from column 1 to column 2, which is empty. Turn up AS."
     )
 

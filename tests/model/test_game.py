@@ -1,7 +1,6 @@
 import pickle
 
 import pytest
-from lines import encode_line
 from samples import DEAL, DECK, DIAGRAM, OPENING_MOVES, SHAPES, position, random_game
 
 from klondike import (
@@ -19,7 +18,7 @@ from klondike import (
 )
 from klondike._model.mechanics import after, legal_moves
 from klondike._model.moves import compact_line, line_length
-from klondike._solve.line import decode_line
+from klondike._solve.line import decode_line, encode_line
 
 
 def tokens(game):

@@ -3,12 +3,12 @@
 import random
 
 import pytest
-from lines import encode_line, replay_line as plain_replay
+from lines import replay_line as plain_replay
 
 from klondike import Deal, Game, Rules
 from klondike._model.moves import compact_line, line_length
 from klondike._model.rules import BUILDS, SPACES
-from klondike._solve.line import replay_line, write_line
+from klondike._solve.line import encode_line, replay_line, write_line
 
 
 def outcome(replay, game, line):

@@ -7,7 +7,8 @@ from klondike import best_score
 from klondike._cli import options, report
 from klondike._cli.inputs import Entry
 from klondike._cli.worklist import Reply, Worklist, add_worklist_options
-from klondike._render.steps import numbered_steps
+from klondike._solve.line import encode_line, replayed
+from klondike._solve.steps import numbered_steps
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,8 @@ def run(args: argparse.Namespace) -> int:
             start = score.position
             heading = f"{score} Vegas score: {score.vegas:+}. {report.rules_of(start)}"
             advice = "" if score.is_shortest or args.shortest else "# --shortest finds the fewest moves."
-            text = report.as_text(entry, heading, start, numbered_steps(start, score.moves), advice)
+            replay = replayed(start, score.rules, encode_line(score.moves, start.ranks))
+            text = report.as_text(entry, heading, start, numbered_steps(start, replay), advice)
         return Reply(text, score.proved, score.stopped_by)
 
     return Worklist(args).answer_each(answer)

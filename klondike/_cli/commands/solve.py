@@ -15,7 +15,8 @@ from klondike._cli import options, report
 from klondike._cli.inputs import Entry
 from klondike._cli.worklist import Reply, Worklist, add_worklist_options
 from klondike._output import Output, as_path
-from klondike._render.steps import numbered_steps
+from klondike._solve.line import checked
+from klondike._solve.steps import numbered_steps
 
 if TYPE_CHECKING:
     from klondike import Reason
@@ -95,8 +96,9 @@ def _printed(args: argparse.Namespace, entry: Entry, result: Result, reason: "Re
     heading = f"{verdict} {report.rules_of(start)}"
     remarks = [f"# {line}" for line in reason.text.splitlines()] if reason else []
     if args.format == "text":
-        steps = numbered_steps(start, result.moves) if result.winnable else "\n".join(remarks)
-        return report.as_text(entry, heading, start, steps)
+        if result.winnable:
+            remarks = [numbered_steps(start, checked(start, result.rules, result._line, result.length))]
+        return report.as_text(entry, heading, start, "\n".join(remarks))
     if result.winnable:
         remarks = [result.compact() if args.format == "compact" else f"# {result.compact()}"]
     text = "\n".join([f"# {entry.label}{heading}", *remarks])
