@@ -5,6 +5,7 @@ KLONDIKE_PACKS=100000 makes this a soak test.
 
 import os
 import random
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
@@ -59,6 +60,10 @@ def endings():
     return [(case, unpruned(case)) for case in map(lopsided_case, seeds)]
 
 
+def general_length(case):
+    return run(general.Search(), case).length
+
+
 @cache
 def middling_packs():
     """Four suits and several piles, where twins compete. Too large to search unpruned, so the general
@@ -71,7 +76,7 @@ def middling_packs():
         )
         for seed in range(PACKS // 6)
     ]
-    return [(case, run(general.Search(), case).length) for case in cases]
+    return [(case, general_length(case)) for case in cases]
 
 
 @cache
@@ -79,10 +84,22 @@ def challenges():
     """Packs of each of those kinds, with a challenge drawn at random."""
     small = [with_challenge(case, seed) for seed, (case, _) in enumerate(small_packs()[::3] + endings())]
     larger = [with_challenge(case, seed) for seed, (case, _) in enumerate(middling_packs()[::2])]
-    return [(c, unpruned(c)) for c in small] + [(c, run(general.Search(), c).length) for c in larger]
+    return [(c, unpruned(c)) for c in small] + [(c, general_length(c)) for c in larger]
 
 
-@pytest.mark.parametrize("packs", [small_packs, endings, middling_packs, challenges])
+@cache
+def best_scores():
+    """Lost packs, with the challenge of as many cards as can get home. Few of its targets are reached."""
+    found = []
+    for packs, truth in (small_packs() + endings(), unpruned), (middling_packs(), general_length):
+        for case in (case for case, shortest in packs if shortest is None):
+            if home := run(general.Search(), case, "score").cards:
+                scored = Case(case.start, replace(case.rules, challenge=f"{home} cards"))
+                found.append((scored, truth(scored)))
+    return found
+
+
+@pytest.mark.parametrize("packs", [small_packs, endings, middling_packs, challenges, best_scores])
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_gives_the_true_answer(method, packs):
     engine, mode, switches = METHODS[method]
@@ -107,7 +124,7 @@ def test_the_packs_hold_wins_and_losses():
 
 def test_any_choice_of_switches_gives_the_true_answer():
     search, rng = TunedSearch(), random.Random(2)
-    for case, shortest in small_packs() + endings() + challenges():
+    for case, shortest in small_packs() + endings() + challenges() + best_scores():
         for mode in MODES:
             check_answer(case, mode, run(search, case, mode, off=rng.getrandbits(32)), shortest)
 
@@ -115,7 +132,8 @@ def test_any_choice_of_switches_gives_the_true_answer():
 @pytest.mark.parametrize("name", SWITCHES)
 def test_each_switch_changes_the_search(name):
     search = TunedSearch()
-    rules = Rules(3, challenge="3 fives" if name in ("probes", "implied_cards") else None)
+    goals = {"probes": "3 fives", "implied_cards": "3 fives", "best_score": "8 cards"}
+    rules = Rules(3, challenge=goals.get(name))
     rules = Rules(deck_in_hand=True) if name == "waiting_hand" else rules
     cases = [Case(Deal.numbered(number), rules) for number in range(1, 30)]
     assert any(

@@ -12,7 +12,7 @@ from klondike._core.shared.contract cimport (
 from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buffer
 from klondike._core.shared.platform cimport now, popcount
 from klondike._core.tuned.goal.probes cimport (
-    Probe, is_over, probe_cards, probe_next_card, probe_target, run_probe,
+    Probe, is_over, probe_cards, probe_next_card, probe_target, run_probe, settle_targets,
 )
 from klondike._core.tuned.goal.targets cimport (
     Target, Targets, list_targets, next_target, note_search, with_least_bound,
@@ -34,7 +34,6 @@ from klondike._core.tuned.shortest.worker cimport (
     Worker, begin_worker, free_worker, outline_trail, start_within,
 )
 from klondike._core.tuned.switches cimport BEAM, DEAD_ENDS, PROBES, SIZE_THRESHOLDS, SWEEP, WAITING_HAND
-from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, outline_dfs
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 
@@ -131,7 +130,7 @@ cdef inline void begin_search(
     pipeline.lower_bound = max(0, layout.goal.count - popcount(layout.goal.cards & layout.home))
     if layout.goal.count == popcount(layout.pack) and not layout.board.deck_in_hand:
         pipeline.lower_bound += layout.draws_for[layout.board.talon_size - layout.board.waste]
-    pipeline.probe = Probe(&pipeline.verdict, &pipeline.layout, &pipeline.budget, 0, 0)
+    pipeline.probe = Probe(&pipeline.verdict, &pipeline.layout, &pipeline.budget, layout.goal, 0, 0, 0, 0)
     begin_verdict(&pipeline.verdict, layout, &pipeline.budget, layout.goal)
 
 
@@ -173,7 +172,6 @@ cdef inline void end_card_probes(Pipeline* pipeline) noexcept nogil:
 
 
 cdef inline void decide(Pipeline* pipeline, int64_t quota) noexcept nogil:
-    cdef uint64_t doubtful = pipeline.layout.goal.cards if uses(&pipeline.layout, PROBES) else 0
     cdef Verdict* verdict = &pipeline.verdict
     run_verdict(verdict, quota)
     pipeline.states = verdict.states
@@ -185,7 +183,7 @@ cdef inline void decide(Pipeline* pipeline, int64_t quota) noexcept nogil:
         pipeline.stage = ENDED if pipeline.mode == MODE_ANY else PROBING
         accept_outline(pipeline)
         if pipeline.stage == PROBING:
-            probe_cards(&pipeline.probe, doubtful & ~pipeline.outline.home)
+            probe_cards(&pipeline.probe, pipeline.outline.home)
             end_card_probes(pipeline)
 
 
@@ -196,11 +194,11 @@ cdef inline void continue_probe(Pipeline* pipeline, int64_t quota) noexcept nogi
     if pipeline.probe.untried:
         probe_next_card(&pipeline.probe)
         end_card_probes(pipeline)
-    elif pipeline.verdict.outcome == LOST:
+    elif settle_targets(&pipeline.probe, &pipeline.targets):
         pipeline.stage = CHANGING_TARGET
-        raise_lower_bound(pipeline, NEVER)
+        raise_lower_bound(pipeline, 0)
     else:
-        pipeline.stage, pipeline.targets.current.is_reached = CHOOSING, pipeline.verdict.outcome != GOING
+        pipeline.stage = CHOOSING
     if pipeline.stage != PROBING:
         free_verdict(&pipeline.verdict, &pipeline.budget)
 
@@ -239,7 +237,7 @@ cdef inline void change_target(Pipeline* pipeline) noexcept nogil:
         pipeline.stage = CHOOSING
     elif target.lower_bound:
         pipeline.stage = PROBING
-        probe_target(&pipeline.probe, target.required, target.schedule.swept)
+        probe_target(&pipeline.probe, targets, target)
     if target != targets.current or pipeline.shortening == NULL:
         hand_over(&targets.current.schedule, &target.schedule, pipeline.threads)
         targets.current, pipeline.layout.optional = target, pipeline.layout.pack & ~target.required

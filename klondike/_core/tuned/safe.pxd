@@ -32,7 +32,13 @@ cdef inline uint64_t safe_for_target(const Layout* layout) noexcept nogil:
     To send a card home is free only if it is required. So the card must be, and so must each child and
     grandchild that may go home in its place. A suit is no hindrance if no line gets an optional card of it
     home: when the card is safe, such a child or grandchild cannot be in play, or it could go home.
+
+    At a best score the argument holds for every card. If it sent an optional card home, that card would stay,
+    and be one more than any line gets. So this happens only where the target is out of reach anyway, and then
+    it does not matter that the move is not paid for.
     """
+    if layout.is_best_score:
+        return RANK_ZERO | all_if(uses(layout, SAFE_MOVES))
     cdef uint64_t settled = ~layout.optional
     cdef int suit
     for suit in range(4):

@@ -30,6 +30,7 @@ cdef enum Switch:
     # A goal that leaves cards out.
     PROBES = 1 << 24
     IMPLIED_CARDS = 1 << 25
+    BEST_SCORE = 1 << 26
 
 
 cdef inline dict switches_by_name():
@@ -59,4 +60,5 @@ cdef inline dict switches_by_name():
 
         "probes": PROBES,
         "implied_cards": IMPLIED_CARDS,
+        "best_score": BEST_SCORE,
     }

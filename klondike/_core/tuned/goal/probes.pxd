@@ -1,15 +1,22 @@
 """Probing: verdicts with a few states each, which rule out what no line can reach before moves are counted.
 
 The first probes ask for single cards of the goal, and find the *cap* that each suit cannot pass. Caps leave
-fewer targets, and more safe moves. Later probes ask for one target. Only a probe that is lost counts.
+fewer targets, and more safe moves. So does the probe for one card more than the goal, if it is lost.
+
+Later probes ask for targets. To lose one may take a search of every position, and the same for the next. So
+a probe asks for any of a *family*: as many targets as one goal can name, but none that is known to be
+reached. Of the dozens of ways to a best score, this leaves one or two. Only a lost probe rules anything out.
 """
 
 from libc.stdint cimport int64_t, uint64_t
 
 from klondike._core.shared.memory cimport Budget
-from klondike._core.shared.platform cimport lowest, popcount
+from klondike._core.shared.platform cimport bit, highest, lowest, popcount
 from klondike._core.tuned.cardsets cimport least, suit_with
-from klondike._core.tuned.layout cimport GoalMask, Layout
+from klondike._core.tuned.goal.targets cimport Target, Targets, target_at
+from klondike._core.tuned.layout cimport GoalMask, Layout, is_met, uses
+from klondike._core.tuned.switches cimport BEST_SCORE, PROBES
+from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, WON, home_of_win
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, run_verdict
 
@@ -17,31 +24,73 @@ from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, run_ve
 cdef enum:
     # Fitted: the states of a probe.
     FOR_A_CARD = 200_000
+    FOR_A_FAMILY = 200_000
     FOR_A_TARGET = 2000
     FOR_A_SWEPT_STATE = 4  # A target is probed before each of its sweeps, which far outgrows the last.
+
+    ONE_MORE = 1  # Among the untried cards, this one of rank 0 stands for one card more than the goal.
 
 
 cdef struct Probe:
     Verdict* verdict
     Layout* layout
     Budget* budget
+    GoalMask goal
     int64_t limit
+    int64_t stake, wasted  # The states that this probe of a family may take, and those of all that ran out.
     uint64_t untried  # The cards that are still to be probed. If there are any, the lowest is under way.
 
 
-cdef inline void begin_probe(Probe* probe, uint64_t cards, int64_t limit) noexcept nogil:
-    probe.limit = limit
-    begin_verdict(probe.verdict, probe.layout, probe.budget, GoalMask(cards, popcount(cards)))
+cdef inline void begin_probe(Probe* probe, GoalMask goal, int64_t limit) noexcept nogil:
+    probe.goal, probe.limit = goal, limit
+    begin_verdict(probe.verdict, probe.layout, probe.budget, goal)
 
 
-cdef inline void probe_cards(Probe* probe, uint64_t cards) noexcept nogil:
+cdef inline void probe_lowest(Probe* probe, uint64_t cards) noexcept nogil:
+    """The probe for one card more comes last, since the caps may make it needless."""
+    cdef Layout* layout = probe.layout
     probe.untried = cards
-    if cards:
-        begin_probe(probe, least(cards), FOR_A_CARD)
+    if cards & ~<uint64_t>ONE_MORE:
+        begin_probe(probe, GoalMask(least(cards & ~<uint64_t>ONE_MORE), 1), FOR_A_CARD)
+    elif cards and popcount(layout.reachable) > layout.goal.count:
+        begin_probe(probe, GoalMask(layout.reachable, layout.goal.count + 1), FOR_A_CARD)
+    else:
+        probe.untried = 0
 
 
-cdef inline void probe_target(Probe* probe, uint64_t required, int64_t swept) noexcept nogil:
-    begin_probe(probe, required, FOR_A_TARGET + FOR_A_SWEPT_STATE * swept)
+cdef inline void probe_cards(Probe* probe, uint64_t home) noexcept nogil:
+    """Begin the first probes. Some line is known to get these cards `home`."""
+    cdef const Layout* layout = probe.layout
+    cdef uint64_t cards = layout.goal.cards & ~home
+    if uses(layout, BEST_SCORE) and layout.goal.cards == layout.pack:
+        cards |= ONE_MORE if popcount(layout.pack & home) == layout.goal.count else 0
+    probe_lowest(probe, cards if uses(layout, PROBES) else 0)
+
+
+cdef inline GoalMask family_of(const Targets* targets, const Layout* layout, uint64_t own) noexcept nogil:
+    """Narrow the goal until no target that is reached meets it, by cards that are not the `own` target's."""
+    cdef GoalMask goal = GoalMask(layout.goal.cards & layout.reachable, layout.goal.count)
+    cdef const Target* other
+    cdef uint64_t surplus
+    cdef size_t i
+    for i in range(targets.count):
+        other = target_at(targets, i)
+        surplus = other.required & ~own
+        while other.is_reached and is_met(goal, other.required) and surplus & goal.cards:
+            goal.cards &= ~suit_with(highest(surplus & goal.cards)) | bit(highest(surplus & goal.cards)) - 1
+    return goal
+
+
+cdef inline void probe_target(Probe* probe, const Targets* targets, const Target* target) noexcept nogil:
+    """If its family has lately been too hard, ask for the current target alone."""
+    cdef uint64_t required = target.required
+    cdef int64_t funded = FOR_A_SWEPT_STATE * target.schedule.swept
+    if FOR_A_FAMILY + funded > 2 * probe.wasted:
+        begin_probe(probe, family_of(targets, probe.layout, required), FOR_A_FAMILY + funded)
+        probe.stake = probe.limit
+    else:
+        begin_probe(probe, GoalMask(required, popcount(required)), FOR_A_TARGET + funded)
+        probe.stake = 0
 
 
 cdef inline int64_t run_probe(Probe* probe, int64_t quota) noexcept nogil:
@@ -58,9 +107,30 @@ cdef inline bint is_over(const Probe* probe) noexcept nogil:
 cdef inline void probe_next_card(Probe* probe) noexcept nogil:
     """Note how a card's probe ended. If it ran out of states, its suit has no cap."""
     cdef const Verdict* verdict = probe.verdict
-    cdef uint64_t settled = suit_with(lowest(probe.untried)) & (0 - least(probe.untried))
-    if verdict.outcome == LOST:
-        probe.layout.reachable &= ~settled
+    cdef uint64_t card = least(probe.untried & ~<uint64_t>ONE_MORE), settled = ONE_MORE
+    if not card:
+        probe.layout.is_best_score = verdict.outcome == LOST
     elif verdict.outcome == WON:
-        settled = home_of_win(&verdict.searches[verdict.strand])
-    probe_cards(probe, probe.untried & ~settled)
+        settled = home_of_win(&verdict.searches[verdict.strand]) & ~<uint64_t>ONE_MORE
+        settled |= ONE_MORE if popcount(settled & probe.layout.pack) > probe.layout.goal.count else 0
+    else:
+        settled = suit_with(lowest(card)) & (0 - card)
+        probe.layout.reachable &= ~settled if verdict.outcome == LOST else ~<uint64_t>0
+    probe_lowest(probe, probe.untried & ~settled)
+
+
+cdef inline bint settle_targets(Probe* probe, Targets* targets) noexcept nogil:
+    """Note how the probe of a target ended, and say whether that is news of any."""
+    cdef const Verdict* verdict = probe.verdict
+    cdef uint64_t home = home_of_win(&verdict.searches[verdict.strand]) if verdict.outcome == WON else 0
+    cdef Target* target
+    cdef bint is_news = verdict.outcome == LOST
+    cdef size_t i
+    probe.wasted += probe.stake if verdict.outcome == GOING else 0
+    for i in range(targets.count):
+        target = target_at(targets, i)
+        if verdict.outcome == LOST and is_met(probe.goal, target.required):
+            target.lower_bound = NEVER
+        elif not (target.is_reached or target.required & ~home):
+            target.is_reached = is_news = True
+    return is_news
