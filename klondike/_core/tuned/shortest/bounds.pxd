@@ -12,7 +12,7 @@ from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 from klondike._core.shared.memory cimport Budget, allocate, deallocate
 from klondike._core.shared.platform cimport bit, lowest, popcount
-from klondike._core.tuned.cardsets cimport least, lower_in_suit, suit_with
+from klondike._core.tuned.cardsets cimport least, suit_cards, suit_with
 from klondike._core.tuned.lanes cimport (
     LANES, MOST_LANES, Lanes, count_bits, equal, every, gather_bytes, mask_bits, store,
 )
@@ -74,27 +74,40 @@ cdef inline void free_bounds(Bounds* bounds, Budget* budget) noexcept nogil:
     bounds.forced = NULL
 
 
+cdef inline uint64_t deadlock(const Layout* layout, uint64_t firsts, uint64_t heads) noexcept nogil:
+    """Find a cycle of heads, of which each waits for the next, since that lies on the first of its suit.
+
+    `firsts` has each suit's lowest locked card, and none of `heads` is among them. Whichever head of the
+    cycle leaves first must pay, and may as well do so now. So no head outside the cycle need be tried.
+    """
+    cdef uint64_t seen = 0, cycle = 0, head = least(heads)
+    while head & ~cycle:
+        cycle |= head & seen
+        seen |= head
+        head = heads & layout.above[lowest(firsts & suit_with(lowest(head)))]
+    return cycle
+
+
 cdef inline int solve_forced(Bounds* bounds, size_t locking, uint64_t locked, uint64_t heads) noexcept nogil:
     """Find the fewest forced moves, by dynamic programming over the lockings.
 
     This is exact for a relaxation: a required head leaves for free when no lower card of its suit is locked,
     and any other for one move. So the answer stays the same when a required head goes home.
     """
-    heads &= bounds.to_dig
-    cdef uint64_t choices = heads
-    cdef int card, price = 1, best = NEVER if heads else 0
     if bounds.forced[locking]:
         return bounds.forced[locking] - 1
-    # Look for a head that leaves for free. If there is none, `choices` ends empty and `price` is 1.
-    while choices and price:
-        price = (locked & lower_in_suit(lowest(choices)) | least(choices) & bounds.blockers) != 0
-        choices = choices & (choices - 1) if price else least(choices)
+    heads &= bounds.to_dig
+    cdef uint64_t firsts = 0
+    cdef int suit, card, best = NEVER if heads else 0
+    for suit in range(4):
+        firsts |= least(locked & suit_cards(suit))
+    cdef uint64_t free = heads & firsts & ~bounds.blockers
     # A head that leaves for free hinders no other, so it is the only choice worth trying. So is a blocker,
     # which pays whenever it leaves.
-    choices = choices or least(heads & bounds.blockers) or heads
+    cdef uint64_t choices = least(free or heads & bounds.blockers) or deadlock(bounds.layout, firsts, heads)
     while choices:
         card = lowest(choices)
-        best = min(best, price + solve_forced(
+        best = min(best, (free == 0) + solve_forced(
             bounds,
             locking - (bounds.leaving[card] >> <int>WEIGHT),
             locked ^ bit(card),
