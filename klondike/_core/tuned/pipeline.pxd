@@ -11,6 +11,7 @@ from klondike._core.shared.contract cimport (
 )
 from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buffer
 from klondike._core.shared.platform cimport now, popcount
+from klondike._core.tuned.goal.places cimport set_target
 from klondike._core.tuned.goal.probes cimport (
     Probe, is_over, probe_cards, probe_next_card, probe_target, run_probe, settle_targets,
 )
@@ -240,7 +241,8 @@ cdef inline void change_target(Pipeline* pipeline) noexcept nogil:
         probe_target(&pipeline.probe, targets, target)
     if target != targets.current or pipeline.shortening == NULL:
         hand_over(&targets.current.schedule, &target.schedule, pipeline.threads)
-        targets.current, pipeline.layout.optional = target, pipeline.layout.pack & ~target.required
+        targets.current = target
+        set_target(&pipeline.layout, target.required)
         free_shortening(pipeline)
         begin_shortening(pipeline)
 

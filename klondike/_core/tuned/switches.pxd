@@ -31,6 +31,7 @@ cdef enum Switch:
     PROBES = 1 << 24
     IMPLIED_CARDS = 1 << 25
     BEST_SCORE = 1 << 26
+    EXACT_TARGETS = 1 << 27
 
 
 cdef inline dict switches_by_name():
@@ -61,4 +62,5 @@ cdef inline dict switches_by_name():
         "probes": PROBES,
         "implied_cards": IMPLIED_CARDS,
         "best_score": BEST_SCORE,
+        "exact_targets": EXACT_TARGETS,
     }

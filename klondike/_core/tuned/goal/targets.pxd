@@ -14,6 +14,7 @@ from libc.string cimport memset
 from klondike._core.shared.memory cimport Budget, Buffer, reserve
 from klondike._core.shared.platform cimport lowest, popcount
 from klondike._core.tuned.cardsets cimport one_down, pairs_with_both, suit_with, up_to_least
+from klondike._core.tuned.goal.places cimport has_exact_targets
 from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.shortest.schedule cimport FIRST_WIDTH, Schedule
 from klondike._core.tuned.switches cimport IMPLIED_CARDS
@@ -64,7 +65,7 @@ cdef inline void add_target(
 ) noexcept nogil:
     """Of two targets, keep only the smaller if the other holds it, since no line reaches the other sooner."""
     cdef size_t i, kept = 0
-    if required & ~layout.reachable:
+    if required & ~layout.reachable or has_exact_targets(layout) and popcount(required) > layout.goal.count:
         return
     for i in range(targets.count):
         if not target_at(targets, i).required & ~required:

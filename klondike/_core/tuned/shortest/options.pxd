@@ -4,7 +4,8 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from klondike._core.tuned.lanes cimport (
     Lanes, Mask, below, count_bits, equal, every, flag, foundation_tops, has, index_of, least, look_up64,
-    mask_bits, meets, next_home, nonzero, one_down, one_up, only, pick, safe_when, with_room, with_twins,
+    mask_bits, meets, next_home, nonzero, one_down, one_up, only, pick, safe_when, swap_twins,
+    with_room, with_twins,
 )
 from klondike._core.tuned.layout cimport Layout, required_cards, uses
 from klondike._core.tuned.shortest.batch cimport Batch
@@ -46,6 +47,8 @@ cdef inline Options options_of(const Batch* batch, const StateLanes* state) noex
     can.fits = can.room >> 4 | kings_that_fit
     cdef Lanes better_home = can.homeward & (can.safe | batch.no_parents)
     can.movers = state.heads & batch.moving_alone | can.talon & ~better_home
+    if layout.rationed:
+        can.movers &= ~(swap_twins(~state.unmoved) & layout.rationed | layout.barred)
     can.unsafe = state.home & ~can.safe & batch.may_return
     can.replacing = (can.movers | can.unsafe) & layout.kings & ~kings_that_fit
     return can
