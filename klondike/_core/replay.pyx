@@ -9,6 +9,7 @@ from libc.stdlib cimport free, malloc
 
 cdef enum:
     CAPACITY = 128  # Cards in the largest pack.
+    LONGEST_TOKEN = 18  # A space and "(11)(12)-20 F(11)".
     # Piles 0 to 11 are the columns.
     WASTE = 12
     STOCK = 13
@@ -18,6 +19,8 @@ cdef enum:
 
 cdef struct Piles:
     uint8_t cards[STOCK + 1][CAPACITY]  # Bottom first. A card is suit * ranks + rank - 1.
+    uint8_t pile_of[CAPACITY]  # For each card that is not home,
+    uint8_t depth_of[CAPACITY]  # and the number of cards beneath it.
     int size[STOCK + 1]
     int face_down[STOCK + 1]
     int home[8]
@@ -32,47 +35,46 @@ cdef Played taken(int source, int count, int turned) noexcept:
     return Played(0, source, 0, count, 0, turned)
 
 
-cdef void fill(Piles* piles, int pile, cards, int face_down):
-    piles.size[pile], piles.face_down[pile] = len(cards), face_down
-    for depth, card in enumerate(cards):
-        piles.cards[pile][depth] = <int>card.suit * piles.ranks + <int>card.rank - 1
+cdef void push(Piles* piles, int pile, int card) noexcept:
+    piles.pile_of[card], piles.depth_of[card] = pile, piles.size[pile]
+    piles.cards[pile][piles.size[pile]] = card
+    piles.size[pile] += 1
+
+
+cdef void fill(Piles* piles, int pile, tuple cards, int face_down, dict numbers):
+    piles.size[pile], piles.face_down[pile] = 0, face_down
+    for card in cards:
+        push(piles, pile, numbers[card])
 
 
 cdef Played turn_over(Piles* piles, int source, int target, int most) noexcept:
     cdef int _, count = min(most, piles.size[source])
     for _ in range(count):
         piles.size[source] -= 1
-        piles.cards[target][piles.size[target]] = piles.cards[source][piles.size[source]]
-        piles.size[target] += 1
+        push(piles, target, piles.cards[source][piles.size[source]])
     return Played(0, source, target, count, 0, 0)
 
 
 cdef Played lift(Piles* piles, int card, uint8_t* run, bint worry_back, bint deck_in_hand) noexcept:
     """Take up `card` and all that lies on it, if it is free to move."""
-    cdef int pile, depth, i, count, flips
+    cdef int suit = card // piles.ranks, rank = card % piles.ranks + 1
     run[0] = card
-    if worry_back and piles.home[card // piles.ranks] == card % piles.ranks + 1:
-        piles.home[card // piles.ranks] -= 1
-        return taken(FOUNDATION, 1, 0)
-    for pile in range(piles.columns):
-        for depth in range(piles.face_down[pile], piles.size[pile]):
-            if piles.cards[pile][depth] == card:
-                count, flips = piles.size[pile] - depth, 0 < depth == piles.face_down[pile]
-                for i in range(count):
-                    run[i] = piles.cards[pile][depth + i]
-                piles.size[pile] = depth
-                piles.face_down[pile] -= flips
-                return taken(pile, count, piles.cards[pile][depth - 1] + 1 if flips else 0)
-    for pile in range(WASTE, STOCK + 1):
-        for depth in range(piles.size[pile]):
-            if piles.cards[pile][depth] == card:
-                if not (deck_in_hand or (pile == WASTE and depth == piles.size[pile] - 1)):
-                    return taken(0, 0, 0)
-                piles.size[pile] -= 1
-                for i in range(depth, piles.size[pile]):
-                    piles.cards[pile][i] = piles.cards[pile][i + 1]
-                return taken(HAND if deck_in_hand else WASTE, 1, 0)
-    return taken(0, 0, 0)
+    if piles.home[suit] >= rank:
+        piles.home[suit] -= 1
+        return taken(FOUNDATION, worry_back and piles.home[suit] == rank - 1, 0)
+    cdef int i, pile = piles.pile_of[card], depth = piles.depth_of[card], count = piles.size[pile] - depth
+    cdef bint flips = 0 < depth == piles.face_down[pile]
+    for i in range(count):
+        run[i] = piles.cards[pile][depth + i]
+    piles.size[pile] = depth
+    if pile < WASTE and depth >= piles.face_down[pile]:
+        piles.face_down[pile] -= flips
+        return taken(pile, count, piles.cards[pile][depth - 1] + 1 if flips else 0)
+    if pile >= WASTE and deck_in_hand:
+        for i in range(1, count):
+            push(piles, pile, run[i])
+        return taken(HAND, 1, 0)
+    return taken(WASTE, pile == WASTE and count == 1, 0)
 
 
 cdef bint put(Piles* piles, const uint8_t* run, Played* played, const uint8_t* fits) noexcept:
@@ -85,8 +87,7 @@ cdef bint put(Piles* piles, const uint8_t* run, Played* played, const uint8_t* f
     below = piles.cards[target][piles.size[target] - 1] if piles.size[target] else piles.pack
     played.onto = below + 1 if piles.size[target] else 0
     for i in range(count):
-        piles.cards[target][piles.size[target] + i] = run[i]
-    piles.size[target] += count
+        push(piles, target, run[i])
     return fits[below * piles.pack + card]
 
 
@@ -99,11 +100,33 @@ cdef long long key_of(Played played) noexcept:
     return played.card | places << 7 | (played.turned != 0) << 15 | <long long>played.count << 16
 
 
+cdef char* write(char* end, const char* text) noexcept:
+    while text[0]:
+        end[0] = text[0]
+        end, text = end + 1, text + 1
+    return end
+
+
+cdef char* write_number(char* end, int number) noexcept:
+    if number > 9:
+        end = write_number(end, number // 10)
+    end[0] = c"0" + number % 10
+    return end + 1
+
+
+cdef char* write_place(char* end, int place, char suit) noexcept:
+    if 9 <= place < WASTE:
+        return write(write_number(write(end, "("), place + 1), ")")
+    end[0] = c"1" + place if place < WASTE else suit if place == FOUNDATION else c"W"
+    return end + 1
+
+
 cdef class Replay:
     """A line that has been played, with its `length` and the `foundations` after it.
 
-    `fits` has a row for each card, and a last one for a space, that marks the cards that may go there. An
-    illegal move raises RuntimeError: the fault is ours, and must not pass for bad input.
+    `numbers` has the code of each card. `fits` has a row for each card, and a last one for a space, that
+    marks the cards that may go there. An illegal move raises RuntimeError: the fault is ours, and must not
+    pass for bad input.
     """
 
     cdef Played* played
@@ -112,7 +135,7 @@ cdef class Replay:
     cdef readonly int length
     cdef readonly tuple foundations
 
-    def __cinit__(self, position, rules, bytes fits, bytes line):
+    def __cinit__(self, position, rules, dict numbers, bytes fits, bytes line):
         cdef Piles piles
         cdef Played played
         cdef uint8_t run[CAPACITY]
@@ -124,9 +147,9 @@ cdef class Replay:
         piles.columns, piles.ranks = position.piles, position.ranks
         piles.pack = piles.ranks * suits
         for i in range(piles.columns):
-            fill(&piles, i, position.tableau[i], position.face_down[i])
-        fill(&piles, WASTE, position.waste, 0)
-        fill(&piles, STOCK, position.stock, 0)
+            fill(&piles, i, position.tableau[i], position.face_down[i], numbers)
+        fill(&piles, WASTE, position.waste, 0, numbers)
+        fill(&piles, STOCK, position.stock, 0, numbers)
         for i in range(suits):
             piles.home[i] = position.foundations[i]
 
@@ -161,25 +184,33 @@ cdef class Replay:
         cdef int i
         return [known[key_of(self.played[i])] for i in range(self.count)]
 
-    def tokens(self, known):
-        """As `moves`, but a key has only what the compact notation says.
-
-        Draws in a row share one, which counts them. An ace stands for each card of its suit, unless in hand.
-        """
+    def compact(self, tuple names, bytes suits):
+        """The line as `compact_line` writes it, with these names of the cards and letters of the suits."""
         cdef Played played
         cdef int i, draws = 0
-        found = []
+        cdef bytearray text = bytearray(LONGEST_TOKEN * self.count + 1)
+        cdef char* start = text
+        cdef char* end = start
+        cdef const char* letters = suits
         for i in range(self.count):
             played = self.played[i]
             if played.source == STOCK:
                 draws += 1
-                if i + 1 < self.count and self.played[i + 1].source == STOCK:
-                    continue
-                played.count, draws = draws, 0
-            elif played.source != HAND:
-                played.card -= played.card % self.ranks
-            found.append(known[key_of(played)])
-        return found
+                if i + 1 == self.count or self.played[i + 1].source != STOCK:
+                    end, draws = write_number(write(end, " DR"), draws), 0
+            elif played.target == STOCK:
+                end = write(end, " NEW")
+            else:
+                end = write_place(write(end, " "), played.source, letters[played.card // self.ranks])
+                if played.source == HAND:
+                    name = f"({names[played.card]})".encode()
+                    end = write(end, name)
+                end = write_place(end, played.target, letters[played.card // self.ranks])
+                if played.count > 1:
+                    end = write_number(write(end, "-"), played.count)
+                if played.turned:
+                    end = write_place(write(end, " F"), played.source, 0)
+        return start[1 : max(1, end - start)].decode("ascii")
 
     def steps(self, openings, known, endings):
         """Three lists, with an item for each card's move: for the draws before it, itself, and its outcome.

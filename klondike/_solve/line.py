@@ -10,10 +10,10 @@ from typing import TypeVar
 
 from klondike._core.replay import Replay
 from klondike._core.shared.constants import DRAW, HOME, RECYCLE, TURN
-from klondike._model.cards import MAX_PILES, Card, card_code, pack
+from klondike._model.cards import MAX_PILES, SUIT_LETTERS, Card, card_code, pack
 from klondike._model.deal import Deal, position_of
 from klondike._model.mechanics import fits, is_won
-from klondike._model.moves import FOUNDATION, HAND, STOCK, WASTE, Move, Place, compact_line
+from klondike._model.moves import FOUNDATION, HAND, STOCK, WASTE, Move, Place
 from klondike._model.position import Position
 from klondike._model.rules import Rules
 
@@ -41,25 +41,21 @@ def move_of(cards: tuple[Card, ...], key: int) -> Move:
     return Move("move", cards[key & 127], source, target, count, bool(key >> 15 & 1))
 
 
-def _token(cards: tuple[Card, ...], key: int) -> str:
-    move = move_of(cards, key)
-    return compact_line([move] * (move.count if move.kind == "draw" else 1))
+@lru_cache(maxsize=64)
+def _moves(ranks: int, suits: int) -> Known[int, Move]:
+    return Known(partial(move_of, pack(ranks, suits)))
 
 
 @lru_cache(maxsize=64)
-def _tables(ranks: int, suits: int) -> tuple[Known[int, Move], Known[int, str]]:
-    return Known(partial(move_of, pack(ranks, suits))), Known(partial(_token, pack(ranks, suits)))
-
-
-@lru_cache(maxsize=64)
-def _fitting(ranks: int, suits: int, rules: Rules) -> bytes:
+def _fitting(ranks: int, suits: int, rules: Rules) -> tuple[dict[Card, int], bytes]:
     cards = pack(ranks, suits)
-    return bytes(fits(card, below, ranks, rules) for below in (*cards, None) for card in cards)
+    fitting = bytes(fits(card, below, ranks, rules) for below in (*cards, None) for card in cards)
+    return {card: code for code, card in enumerate(cards)}, fitting
 
 
 def replayed(start: Deal | Position, rules: Rules, line: bytes) -> Replay:
     """The line, with each move checked to be legal."""
-    return Replay(position_of(start), rules, _fitting(start.ranks, start.suits, rules), line)
+    return Replay(position_of(start), rules, *_fitting(start.ranks, start.suits, rules), line)
 
 
 def checked(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> Replay:
@@ -78,17 +74,17 @@ def replay_line(
 ) -> tuple[tuple[Move, ...], tuple[int, ...]]:
     """The moves of a `replayed` line, and the foundations that they lead to."""
     replay = replayed(start, rules, line)
-    return tuple(replay.moves(_tables(start.ranks, start.suits)[0])), replay.foundations
+    return tuple(replay.moves(_moves(start.ranks, start.suits))), replay.foundations
 
 
 def decode_line(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> tuple[Move, ...]:
     """The moves of a `checked` line."""
-    return tuple(checked(start, rules, line, length).moves(_tables(start.ranks, start.suits)[0]))
+    return tuple(checked(start, rules, line, length).moves(_moves(start.ranks, start.suits)))
 
 
 def write_line(start: Deal | Position, rules: Rules, line: bytes, length: int | None) -> str:
     """The same line in the compact notation. Going by way of its moves takes far longer."""
-    return " ".join(checked(start, rules, line, length).tokens(_tables(start.ranks, start.suits)[1]))
+    return checked(start, rules, line, length).compact(pack(start.ranks, start.suits), SUIT_LETTERS.encode())
 
 
 def encode_line(moves: Iterable[Move], ranks: int) -> bytes:

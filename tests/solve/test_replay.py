@@ -39,3 +39,12 @@ def test_it_agrees_with_the_plain_game_on_each_next_move(seed):
     outcomes = [outcome(replay_line, game, bytes(each)) for each in tries]
     assert outcomes == [outcome(plain_replay, game, bytes(each)) for each in tries]
     assert {each[0][0] for each in outcomes if each} == set(game.legal_moves())
+
+
+@pytest.mark.parametrize("rules", [Rules(1, spaces="any"), Rules(build="any_suit", deck_in_hand=True)])
+def test_it_writes_the_columns_and_cards_of_the_largest_shape(rules):
+    rng, game = random.Random(1), Game(Deal.shuffled(1, piles=12, ranks=20, suits=6), rules=rules)
+    for _ in range(300):
+        game.push(rng.sample(game.legal_moves(), 1))
+    text = write_line(game.start, rules, encode_line(game.history, 20), None)
+    assert text == compact_line(game.history) and "F(1" in text

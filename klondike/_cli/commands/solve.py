@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import klondike
@@ -14,11 +13,12 @@ from klondike import Result, solve
 from klondike._cli import options, report
 from klondike._cli.inputs import Entry
 from klondike._cli.worklist import Reply, Worklist, add_worklist_options
-from klondike._output import Output, as_path
 from klondike._solve.line import checked
 from klondike._solve.steps import numbered_steps
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from klondike import Reason
 
 # The limits of a reason that nobody asked for. Among many quick verdicts it gets fewer states, which
@@ -63,7 +63,7 @@ def _live_progress(label: str) -> Iterator[Callable[[Result], None]]:
             write("")
 
 
-def _is_replay(path: Path) -> bool:
+def _is_replay(path: "Path") -> bool:
     with path.open("rb") as file:
         head = file.read(2**16)
     return re.search(rb"<p>(A win in \d+ moves?|\d+ moves?, without a win) \(", head) is not None
@@ -109,6 +109,8 @@ def run(args: argparse.Namespace) -> int:
     deals = Worklist(args)
     page = None
     if args.html is not None:
+        from klondike._output import Output, as_path
+
         page = Output(as_path("--html", args.html), "a web page that replays a game", _is_replay)
     is_watched = deals.workers == 1 and sys.stderr.isatty()
     replayed: list[Result] = []
