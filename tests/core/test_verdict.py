@@ -17,7 +17,7 @@ from klondike._model.refutation import refutes
 PACKS = int(os.environ.get("KLONDIKE_PACKS", "1500"))
 PRUNINGS = (
     "safe_moves", "safe_talon", "size_thresholds", "eager_home", "late_spaces", "waste_cover", "relaxations",
-    "restarts", "least_preparation", "cores", "dead_ends", "sleeping_steps",
+    "restarts", "least_preparation", "cores", "dead_ends", "sleeping_steps", "landmarks", "kept_losses",
 )  # fmt: skip
 VERDICTS = {name: method.off for name, method in METHODS.items() if method[:2] == (TunedSearch, "any")}
 

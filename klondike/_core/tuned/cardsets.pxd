@@ -52,6 +52,11 @@ cdef inline uint64_t lower_in_suit(int card) noexcept nogil:
     return suit_with(card) & (bit(card) - 1)
 
 
+cdef inline uint64_t parents_of_twin(uint64_t cards, int twin) noexcept nogil:
+    """The parents of those cards that are the first (0) or the second (1) of their pair."""
+    return (cards >> twin & PAIRS) * 3 << 4
+
+
 ctypedef uint64_t Cards
 
 include "setwise.pxi"

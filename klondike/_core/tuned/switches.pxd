@@ -16,6 +16,8 @@ cdef enum Switch:
     CORES = 1 << 9
     DEAD_ENDS = 1 << 10
     SLEEPING_STEPS = 1 << 11
+    LANDMARKS = 1 << 12
+    KEPT_LOSSES = 1 << 13
 
     # The shortest win.
     DOMINANCE = 1 << 16
@@ -49,6 +51,8 @@ cdef inline dict switches_by_name():
         "cores": CORES,
         "dead_ends": DEAD_ENDS,
         "sleeping_steps": SLEEPING_STEPS,
+        "landmarks": LANDMARKS,
+        "kept_losses": KEPT_LOSSES,
 
         "dominance": DOMINANCE,
         "forced_bound": FORCED_BOUND,

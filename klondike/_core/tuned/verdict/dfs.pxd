@@ -13,14 +13,16 @@ from libc.string cimport memmove, memset
 
 from klondike._core.shared.board cimport UNLIMITED
 from klondike._core.shared.memory cimport Budget, Buffer, free_buffer, reserve
-from klondike._core.shared.platform cimport CHECKING, all_if, bit, mix, prefetch
+from klondike._core.shared.platform cimport CHECKING, all_if, bit, mix, popcount, prefetch
 from klondike._core.tuned.cardsets cimport CARDS, CARD_SLOTS, position_key
 from klondike._core.tuned.lanes cimport Kernel
 from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.line cimport Outline, begin_outline, outline_homecoming, outline_step
 from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, TO_HOME, step_preparation
-from klondike._core.tuned.switches cimport DEAD_ENDS, RESTARTS, SIZE_THRESHOLDS, SLEEPING_STEPS, WASTE_COVER
-from klondike._core.tuned.verdict.dead_end cimport harm_between, is_dead_end, unknown_harm
+from klondike._core.tuned.switches cimport (
+    DEAD_ENDS, KEPT_LOSSES, RESTARTS, SIZE_THRESHOLDS, SLEEPING_STEPS, WASTE_COVER,
+)
+from klondike._core.tuned.verdict.dead_end cimport Harm, harm_between, is_dead_end, unknown_harm
 from klondike._core.tuned.verdict.free_moves cimport StepStack, push_steps, steps_of
 from klondike._core.tuned.verdict.order cimport StepOrder, order_steps, plan_step, vary_order
 from klondike._core.tuned.verdict.reach cimport offers_beyond
@@ -31,7 +33,9 @@ from klondike._core.tuned.verdict.node cimport (
     Node, check_node, first_node, home_at_end, node_is_won, take_step,
 )
 from klondike._core.tuned.verdict.relaxation cimport Relaxation
-from klondike._core.tuned.verdict.sleep_sets cimport Asleep, asleep_after, keep_awake, put_to_sleep
+from klondike._core.tuned.verdict.sleep_sets cimport (
+    Asleep, asleep_after, keep_awake, put_to_sleep, waiting_for_parents,
+)
 
 
 cdef enum:
@@ -40,7 +44,7 @@ cdef enum:
     # Each so many states allow one failure more, as a restart wastes the frames that it leaves and their
     # sleep sets. With one pass, wins are found soon and restarts pay least.
     STATES_A_FAILURE = 128
-    ONE_PASS_STATES = 8
+    ONE_PASS_STATES = 2
     RESTARTS_A_ROOT = 4  # One in so many goes back to the start.
     CACHED_BITS = 12  # A table of up to this size stays in the cache.
 
@@ -54,6 +58,7 @@ cdef enum Outcome:
 cdef struct Frame:
     Node node
     Asleep asleep
+    uint64_t held_back  # The sleeping cards that its dead-end test knew of.
     uint64_t step  # The one that led here.
     uint32_t first_step, end_step  # Where its untried steps lie on the stack.
     uint32_t parent, level
@@ -106,6 +111,17 @@ cdef inline bint is_new(const Dfs* dfs, Node* node) noexcept nogil:
     return True
 
 
+cdef inline bint keeps_losses(const Relaxation* game) noexcept nogil:
+    """Whether what is lost in this game is kept for a tighter one, in which more of the talon is drawn.
+
+    The cards in hand here have the last places there. A line that begins with one of them can be followed
+    here. Its first card that is drawn here too is the last such, or one that a turn of the waste shows. With
+    unlimited passes every node offers those, so each lost node is also lost with any offer past its talon.
+    """
+    cdef bint is_on = uses(game.layout, KEPT_LOSSES) and uses(game.layout, WASTE_COVER)
+    return is_on and game.drawn and game.recycles == UNLIMITED
+
+
 cdef inline void record_loss(Dfs* dfs, const Node* node) noexcept nogil:
     cdef uint64_t key = key_of(node)
     cdef uint64_t* slot = first_slot(&dfs.seen, key)
@@ -115,6 +131,8 @@ cdef inline void record_loss(Dfs* dfs, const Node* node) noexcept nogil:
     slot[0] = key
     if dfs.game.drawn:
         slot[1] |= node.reach.offers
+    if keeps_losses(&dfs.game):
+        slot[1] |= 0 - bit(popcount(node.unmoved & dfs.game.drawn))
 
 
 cdef inline bint is_on_stack(const Dfs* dfs, const Node* node) noexcept nogil:
@@ -144,13 +162,14 @@ cdef inline void prefetch_children(
 
 cdef inline void expand(Dfs* dfs, Frame* frame) noexcept nogil:
     cdef const Relaxation* game = &dfs.game
-    cdef const Node* before = &frames_of(dfs)[frame.parent].node
+    cdef const Frame* parent = &frames_of(dfs)[frame.parent]
     cdef uint64_t* steps
-    cdef bint passed_before = frame.level and not game.goal.count  # A goal may have risen since.
-    if uses(game.layout, DEAD_ENDS) and is_dead_end(
-        game, &frame.node, harm_between(game, before, &frame.node) if passed_before else unknown_harm(),
-        frame.asleep.landing,
-    ):
+    cdef Harm harm = unknown_harm()
+    frame.held_back = waiting_for_parents(game, &frame.node, frame.asleep)
+    if frame.level and not game.goal.count:  # A goal may have risen since the parent passed the test.
+        harm = harm_between(game, &parent.node, &frame.node)
+        harm.crowded |= frame.held_back & ~parent.held_back
+    if uses(game.layout, DEAD_ENDS) and is_dead_end(game, &frame.node, harm, frame.held_back):
         return
     push_steps(game, &frame.node, frame.step & MAKES_SPACE != 0, &dfs.steps)
     steps = steps_of(&dfs.steps) + frame.first_step
@@ -181,7 +200,7 @@ cdef inline void enter(Dfs* dfs, Node* node, uint64_t step) noexcept nogil:
     if not reserve(dfs.steps.budget, &dfs.frames, (dfs.depth + 1) * sizeof(Frame)):
         return
     frame, parent = &frames_of(dfs)[dfs.depth], &frames_of(dfs)[dfs.current]
-    frame[0] = Frame(node[0], Asleep(0, 0), step, dfs.steps.count, dfs.steps.count, dfs.current, 0, 0)
+    frame[0] = Frame(node[0], Asleep(0, 0), 0, step, dfs.steps.count, dfs.steps.count, dfs.current, 0, 0)
     if dfs.depth:
         frame.level = parent.level + 1
         frame.asleep = asleep_after(&dfs.game, &parent.node, parent.asleep, step, node)
@@ -215,17 +234,30 @@ cdef inline int64_t failures_allowed(const Dfs* dfs) noexcept nogil:
     return failures if uses(dfs.game.layout, RESTARTS) else INT64_MAX
 
 
-cdef inline void begin_dfs(Dfs* dfs, Budget* budget, Relaxation game, const StepOrder* order) noexcept nogil:
-    """`order` may be NULL."""
+cdef inline void go_to_start(Dfs* dfs, Relaxation game, const StepOrder* order) noexcept nogil:
     if order == NULL:
         memset(&dfs.order, 0, sizeof(StepOrder))
     else:
         dfs.order = order[0]
-    dfs.game, dfs.outcome, dfs.steps.budget = game, GOING, budget
+    dfs.game, dfs.outcome = game, GOING
     dfs.states = dfs.moved = dfs.restarts = dfs.steps.count = 0
     dfs.depth = dfs.current = 0
     dfs.failures_left = failures_allowed(dfs)
+
+
+cdef inline void begin_dfs(Dfs* dfs, Budget* budget, Relaxation game, const StepOrder* order) noexcept nogil:
+    """`order` may be NULL."""
+    dfs.steps.budget = budget
     clear_seen(&dfs.seen, budget, 2 if game.drawn else 1)
+    go_to_start(dfs, game, order)
+
+
+cdef inline void tighten(Dfs* dfs, Relaxation game) noexcept nogil:
+    """Go on from a game that is won to a tighter one, with the win as its plan."""
+    cdef StepOrder order = order_of_win(dfs)
+    if not keeps_losses(&dfs.game):
+        clear_seen(&dfs.seen, dfs.steps.budget, 2 if game.drawn else 1)
+    go_to_start(dfs, game, &order)
 
 
 cdef inline void restart(Dfs* dfs) noexcept nogil:

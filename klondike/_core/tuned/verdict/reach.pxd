@@ -46,6 +46,11 @@ cdef inline Reach reach_after(const Layout* layout, Reach reach, uint64_t talon,
     return reach_from(layout, popcount(talon) - 1, place, reach.recycles - turned)
 
 
+cdef inline bint shifts_draws(const Layout* layout, Reach reach) noexcept nogil:
+    """Whether taking a card changes which of the others a draw can show. Only a later pass shows that."""
+    return reach.recycles != 0 and layout.board.draw > 1
+
+
 cdef inline uint64_t offers_beyond(
     const Layout* layout, Reach reach, uint64_t old_offers, bint had_more_recycles
 ) noexcept nogil:

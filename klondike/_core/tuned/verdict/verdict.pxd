@@ -13,13 +13,12 @@ from klondike._core.shared.memory cimport Budget
 from klondike._core.shared.platform cimport popcount
 from klondike._core.tuned.layout cimport GoalMask, Layout, uses
 from klondike._core.tuned.switches cimport RELAXATIONS, SIZE_THRESHOLDS, CORES
-from klondike._core.tuned.verdict.order cimport StepOrder
 from klondike._core.tuned.verdict.core cimport GROUPS, CoreSearch, begin_core_search, next_test
 from klondike._core.tuned.verdict.relaxation cimport (
     Relaxation, most_relaxed, real_game, with_goal, with_in_hand,
 )
 from klondike._core.tuned.verdict.dfs cimport (
-    GOING, LOST, WON, Dfs, Outcome, begin_dfs, free_dfs, order_of_win, run_dfs,
+    GOING, LOST, WON, Dfs, Outcome, begin_dfs, free_dfs, order_of_win, run_dfs, tighten,
 )
 
 
@@ -82,10 +81,9 @@ cdef inline Relaxation game_at(const Verdict* verdict, int level) noexcept nogil
     return with_in_hand(game, ~layout.earlier[layout.talon_order[drawn]])
 
 
-cdef inline void start_level(Verdict* verdict, int level, const StepOrder* order) noexcept nogil:
-    cdef Relaxation game = with_goal(game_at(verdict, level), verdict.goal)
+cdef inline Relaxation enter_level(Verdict* verdict, int level) noexcept nogil:
     verdict.level, verdict.core_is_behind = level, True
-    begin_dfs(&verdict.searches[<int>HIERARCHY], verdict.budget, game, order)
+    return with_goal(game_at(verdict, level), verdict.goal)
 
 
 cdef inline int64_t core_turn(const Verdict* verdict) noexcept nogil:
@@ -119,7 +117,8 @@ cdef inline void begin_verdict(
     verdict.layout, verdict.budget, verdict.goal, verdict.outcome = layout, budget, goal, GOING
     verdict.states = verdict.refuting = 0
     verdict.top_level = (not game.worry_back) + talon_levels(layout) + (game.recycles != UNLIMITED)
-    start_level(verdict, 0 if uses(layout, RELAXATIONS) else verdict.top_level, NULL)
+    cdef int level = 0 if uses(layout, RELAXATIONS) else verdict.top_level
+    begin_dfs(&verdict.searches[<int>HIERARCHY], budget, enter_level(verdict, level), NULL)
     verdict.strand = HIERARCHY
     if verdict.level < verdict.top_level:
         verdict.strand = PLAIN
@@ -145,7 +144,6 @@ cdef inline int64_t ready_core_search(Verdict* verdict) noexcept nogil:
 cdef inline Outcome run_verdict(Verdict* verdict, int64_t quota) noexcept nogil:
     """Store at most `quota` more states. How the work is sliced never changes what is searched."""
     cdef Dfs* dfs
-    cdef StepOrder order
     cdef int64_t before
     while verdict.turn_left == 0:
         verdict.strand = (verdict.strand + 1) % <int>STRANDS
@@ -163,8 +161,7 @@ cdef inline Outcome run_verdict(Verdict* verdict, int64_t quota) noexcept nogil:
         if dfs.game.worry_back and not dfs.game.drawn:
             verdict.refuting = verdict.layout.pack & ~dfs.game.easy
     elif dfs.outcome == WON and verdict.strand == HIERARCHY and verdict.level < verdict.top_level:
-        order = order_of_win(dfs)
-        start_level(verdict, verdict.level + 1, &order)
+        tighten(dfs, enter_level(verdict, verdict.level + 1))
     elif verdict.strand != CORE:
         verdict.outcome = dfs.outcome
     return verdict.outcome
