@@ -45,7 +45,7 @@ cdef enum:
     # sleep sets. With one pass, wins are found soon and restarts pay least.
     STATES_A_FAILURE = 128
     ONE_PASS_STATES = 2
-    RESTARTS_A_ROOT = 4  # One in so many goes back to the start.
+    RESTARTS_A_ROOT = 2  # One in so many goes back to the start.
     CACHED_BITS = 12  # A table of up to this size stays in the cache.
 
 

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from klondike._core.shared.board cimport UNLIMITED
-from klondike._core.shared.platform cimport bit, lowest, popcount
+from klondike._core.shared.platform cimport bit, lowest, mix, popcount
 from klondike._core.tuned.cardsets cimport children_of, least, lower_in_suit
 from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, STEP_TOP, TO_HOME, step_preparation
 from klondike._core.tuned.talon cimport talon_place
@@ -12,7 +12,7 @@ from klondike._core.tuned.verdict.relaxation cimport Relaxation
 
 
 cdef enum:
-    # A step's priority is a byte. Noise adds up to 127, and a step in the plan comes before any other.
+    # A step's priority is a byte. Without noise, a step in the plan comes before any other.
     UNPLANNED_USUAL = 50
     UNPLANNED_BEST = 126
     PLANNED = 160
@@ -35,6 +35,8 @@ cdef enum:
 cdef enum:
     # Fitted.
     NOISY_IN_EIGHT = 3  # Of the restarts.
+    NOISE_BITS = 5  # Noise moves a step by up to 31 places in the plan.
+    GUESSES_A_PLACE = 4  # Under noise, so many points of the guess count as one place.
     HOPEFUL_FAILURES = 12  # After so many, a loss is likely. The plain order proves that soonest.
 
 
@@ -42,8 +44,8 @@ cdef struct StepOrder:
     # How early a relaxation's win made each move, indexed by a step's card and TO_HOME; 0 for never.
     uint8_t urgency[2 * TO_HOME]
     # How the order is varied since the last restart.
-    uint64_t noise  # A generator that shuffles the steps in place of the plan, or 0.
-    uint64_t deferred[2]  # The cards whose landings, and whose moves home, come last.
+    uint64_t noise  # A seed that shifts each move in the plan, or 0.
+    uint64_t deferred[2]  # The cards whose landings, and whose moves home, come last without noise.
     int64_t failures
 
 
@@ -87,18 +89,19 @@ cdef inline void order_steps(
     const Relaxation* game, const Node* node, StepOrder* order, uint64_t* steps, size_t count
 ) noexcept nogil:
     """Sort the steps so that the most promising is last."""
-    cdef uint64_t step, score
+    cdef uint64_t step, move, score
     cdef size_t i, place
     for i in range(count):
+        move = steps[i] & (STEP_CARD | TO_HOME)
         if order.failures > HOPEFUL_FAILURES:
             score = priority(game, node, steps[i])
-        elif order.deferred[steps[i] & TO_HOME != 0] & bit(steps[i] & STEP_CARD):
+        elif order.noise:  # A rare win is most often near the plan, so noise varies that and does not drop it.
+            score = order.urgency[move] + (mix(order.noise + move) >> 64 - NOISE_BITS)
+            score += priority(game, node, steps[i]) // GUESSES_A_PLACE
+        elif order.deferred[move & TO_HOME != 0] & bit(move & STEP_CARD):
             score = 0
-        elif order.noise:
-            order.noise = order.noise * 6364136223846793005ULL + 1442695040888963407ULL | 1
-            score = priority(game, node, steps[i]) + (order.noise >> 57)
-        elif order.urgency[steps[i] & (STEP_CARD | TO_HOME)]:
-            score = PLANNED + order.urgency[steps[i] & (STEP_CARD | TO_HOME)]
+        elif order.urgency[move]:
+            score = PLANNED + order.urgency[move]
         else:
             score = priority(game, node, steps[i])
         step = steps[i] | score << STEP_TOP
