@@ -74,8 +74,8 @@ cdef inline uint64_t still_asleep(const Closure* at) noexcept nogil:
 cdef inline uint64_t with_place_to_land(const Relaxation* game, const Closure* at) noexcept nogil:
     """A card needs both its parents if its twin must be loose by then, and has not been home.
 
-    So it is if the twin lies above it. So it is too if a child lies above it, and the twin is in the talon.
-    That child can lie only on the twin, so the twin lands first, unless the child has been home.
+    That holds if the twin lies above it. It also holds if a child lies above it, and the twin is a talon
+    card. While the card is covered, that child can only go home, or lie on the twin once that has landed.
     """
     cdef const Layout* layout = game.layout
     cdef uint64_t away = ~(at.home | game.easy)
@@ -87,9 +87,10 @@ cdef inline uint64_t with_place_to_land(const Relaxation* game, const Closure* a
 
 cdef inline uint64_t with_place_at_home(const Relaxation* game, const Closure* at) noexcept nogil:
     """The cards that are next, and whose twin can hold the children that must be loose when they go."""
+    cdef const Layout* layout = game.layout
     cdef uint64_t away = ~(at.home | game.easy)
-    cdef uint64_t first = (game.layout.after_child[0] | parents_of_twin(at.loose, 0)) & parents_of_twin(away, 0)
-    cdef uint64_t second = (game.layout.after_child[1] | parents_of_twin(at.loose, 1)) & parents_of_twin(away, 1)
+    cdef uint64_t first = (layout.after_child[0] | parents_of_twin(at.loose, 0)) & parents_of_twin(away, 0)
+    cdef uint64_t second = (layout.after_child[1] | parents_of_twin(at.loose, 1)) & parents_of_twin(away, 1)
     return next_home(at.home) & (~(first | second) | swap_twins(at.parents) & ~(first & second) | game.easy)
 
 

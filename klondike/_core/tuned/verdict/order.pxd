@@ -95,7 +95,7 @@ cdef inline void order_steps(
         move = steps[i] & (STEP_CARD | TO_HOME)
         if order.failures > HOPEFUL_FAILURES:
             score = priority(game, node, steps[i])
-        elif order.noise:  # A rare win is most often near the plan, so noise varies that and does not drop it.
+        elif order.noise:  # A rare win most often lies near the plan, so noise only varies that.
             score = order.urgency[move] + (mix(order.noise + move) >> 64 - NOISE_BITS)
             score += priority(game, node, steps[i]) // GUESSES_A_PLACE
         elif order.deferred[move & TO_HOME != 0] & bit(move & STEP_CARD):

@@ -60,8 +60,9 @@ cdef inline uint64_t waiting_for_parents(
 ) noexcept nogil:
     """The cards whose landing only a need for their parents' room can wake, whatever is drawn."""
     cdef uint64_t cards = asleep.landing & node.heads, talon = asleep.landing & game.drawn
+    cdef int waste = node.reach.waste
     while talon and not shifts_draws(game.layout, node.reach):
-        cards |= least(talon) & all_if(talon_place(game.layout, node.unmoved, lowest(talon)) < node.reach.waste)
+        cards |= least(talon) & all_if(talon_place(game.layout, node.unmoved, lowest(talon)) < waste)
         talon &= talon - 1
     return cards & ~game.layout.kings
 
