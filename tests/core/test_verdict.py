@@ -134,3 +134,16 @@ def test_a_card_that_an_earlier_visit_reached_only_by_a_turn_is_still_tried():
     """That visit had the same passes left, and so one fewer after taking the card. The win needs them all."""
     case = Case(Deal.shuffled(2275, piles=2, ranks=10, suits=2), Rules(2, 3))
     assert is_won(TunedSearch(), case, off("relaxations", "restarts", "cores", "dead_ends"))
+
+
+def test_a_child_that_has_been_home_does_not_show_that_its_parent_has_landed():
+    """The child leaves its pile for a foundation, and comes back onto the card that it uncovered."""
+    for seed in 103557, 130316:
+        case = Case(Deal.shuffled(seed, piles=5, ranks=7), Rules(1))
+        assert is_won(TunedSearch(), case, VERDICTS["plain verdict"])
+
+
+def test_a_card_behind_a_turn_is_not_on_the_way_to_a_card_of_this_pass():
+    for seed in 933, 6052:
+        case = Case(Deal.shuffled(seed, piles=2, ranks=9, suits=2), Rules(1, 2))
+        assert is_won(TunedSearch(), case, VERDICTS["plain verdict"])
