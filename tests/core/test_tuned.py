@@ -135,7 +135,7 @@ def test_each_switch_changes_the_search(name):
     goals = {
         "probes": "3 fives",
         "implied_cards": "3 fives",
-        "best_score": "8 cards",
+        "safe_for_a_count": "8 cards",
         "exact_targets": "8 cards",
     }
     rules = Rules(3, challenge=goals.get(name))
@@ -152,6 +152,12 @@ def test_traps(trap):
     case, shortest = TRAPS[trap]
     for engine, mode, switches in METHODS.values():
         check_answer(case, mode, run(engine(), case, mode, off=switches), shortest)
+
+
+@pytest.mark.parametrize("seed", [187, 613])
+def test_a_child_whose_arrangement_is_open_can_leave_either_parent_bare(seed):
+    case = Case(Deal.shuffled(seed, piles=4, ranks=6), Rules(3, 1))
+    assert run(TunedSearch(), case, off=METHODS["sweep alone"].off).length == general_length(case)
 
 
 @pytest.mark.parametrize("build", TUNED_BUILDS[1:])

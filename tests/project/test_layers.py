@@ -80,8 +80,7 @@ def test_the_tuned_subfolders_import_one_way():
     def subfolder(module):
         return module.split(".")[2] if module.startswith("_core.tuned.") and module.count(".") > 2 else None
 
-    edges = [edge for edge in EDGES if not (edge[0].endswith(".ranking") and ".verdict." in edge[1])]
-    crossings = {(subfolder(importer), subfolder(module)) for importer, module, _ in edges}
+    crossings = {(subfolder(importer), subfolder(module)) for importer, module, _ in EDGES}
     between = {(one, other) for one, other in crossings if one and other and one != other}
     assert between == {("score", "verdict"), ("goal", "verdict"), ("goal", "shortest")}
 

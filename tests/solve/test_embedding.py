@@ -26,7 +26,7 @@ DEALS = {
     "tuned": Deals(
         {"piles": 2, "ranks": 3, "suits": 2},
         {"piles": 5, "ranks": 8, "suits": 4},
-        Deal.shuffled(5, piles=5, ranks=13, suits=4),
+        Deal.shuffled(41, piles=5, ranks=13, suits=4),
     ),
     "general": Deals(
         {"piles": 2, "ranks": 2, "suits": 5},

@@ -144,15 +144,18 @@ def test_huge_limits_are_no_limits():
 
 
 def test_a_good_line_comes_early_where_every_free_beam_meets_a_dead_end():
-    """The shortest is 126. Beams that do not test for dead ends are then still over 200."""
-    assert solve(Deal.numbered(34565, "ksolve"), draw=3, max_states=1_000_000).length <= 130
+    """The shortest is 126. Without the planning graph, the win is still over 200 moves by then."""
+    deal = Deal.numbered(34565, "ksolve")
+    assert solve(deal, draw=3, max_states=1_000_000).length <= 130
+    proved = solve(deal, draw=3, max_states=3_000_000)
+    assert (proved.status, proved.length) == ("minimal", 126)
 
 
 @pytest.mark.long
 def test_bench_state_count(capsys):
     """Any change to the search changes this number. One that is meant to change nothing must not."""
     assert main(["bench", "--format", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["states"] == 3_125_895
+    assert json.loads(capsys.readouterr().out)["states"] == 1_633_585
 
 
 @pytest.mark.parametrize(("moves_kept", "length"), [(3, 7), (None, 101), (None, None)])

@@ -22,9 +22,9 @@ from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.line cimport Line, Outline, write_line
 from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, Beam, begin_beam, run_beam
 from klondike._core.tuned.shortest.best_first cimport BestFirst, begin_best_first, run_best_first
-from klondike._core.tuned.shortest.outlooks cimport MOST_BESIDES
+from klondike._core.tuned.shortest.heuristic.outlooks cimport MOST_BESIDES
 from klondike._core.tuned.shortest.schedule cimport (
-    Schedule, beam_width, choose_beam, gives_way_to_proof, hand_over, next_limit, note_layer,
+    Schedule, choose_beam, gives_way_to_proof, hand_over, next_limit, note_layer,
 )
 from klondike._core.tuned.shortest.state cimport HIGHEST_LIMIT, State, estimate_of
 from klondike._core.tuned.shortest.sweep cimport (
@@ -34,7 +34,10 @@ from klondike._core.tuned.shortest.team cimport MOST_THREADS, run_layer
 from klondike._core.tuned.shortest.worker cimport (
     Worker, begin_worker, free_worker, outline_trail, start_within,
 )
-from klondike._core.tuned.switches cimport BEAM, DEAD_ENDS, PROBES, SIZE_THRESHOLDS, SWEEP, WAITING_HAND
+from klondike._core.tuned.switches cimport (
+    BEAM, PLANNING_GRAPH, PROBES, SIZE_THRESHOLDS, SWEEP, WAITING_HAND,
+)
+from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, outline_dfs
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 
@@ -184,7 +187,7 @@ cdef inline void decide(Pipeline* pipeline, int64_t quota) noexcept nogil:
         pipeline.stage = ENDED if pipeline.mode == MODE_ANY else PROBING
         accept_outline(pipeline)
         if pipeline.stage == PROBING:
-            probe_cards(&pipeline.probe, pipeline.outline.home)
+            probe_cards(&pipeline.probe, pipeline.layout.goal.cards & ~pipeline.outline.home)
             end_card_probes(pipeline)
 
 
@@ -223,7 +226,7 @@ cdef inline void begin_shortening(Pipeline* pipeline) noexcept nogil:
         return
     start = start_within(first_worker(pipeline), HIGHEST_LIMIT, False)
     if not pipeline.budget.failure:
-        raise_lower_bound(pipeline, estimate_of(start))
+        raise_lower_bound(pipeline, NEVER if start == NULL else estimate_of(start))
 
 
 cdef inline void change_target(Pipeline* pipeline) noexcept nogil:
@@ -277,8 +280,8 @@ cdef inline void choose(Pipeline* pipeline) noexcept nogil:
     if uses(layout, BEAM) and choose_beam(schedule, length, fast, uses(layout, SIZE_THRESHOLDS)):
         pipeline.stage = BEAMING
         begin_beam(
-            &shortening.beam, worker, beam_width(schedule, fast), length - 1, schedule.drift,
-            schedule.prunes_dead_ends and uses(layout, DEAD_ENDS), &pipeline.outline,
+            &shortening.beam, worker, schedule.width, length - 1, schedule.drift,
+            schedule.looks_ahead and uses(layout, PLANNING_GRAPH), &pipeline.outline,
         )
     elif fast or (was_in_round or is_settled) and not shortening.sweep_paused:
         pipeline.stage, schedule.in_round = CHANGING_TARGET, False

@@ -28,11 +28,12 @@ cdef enum Switch:
     PARTIAL_ORDER = 1 << 21
     BEAM = 1 << 22
     SWEEP = 1 << 23  # Without it, the best-first search makes the proof.
+    PLANNING_GRAPH = 1 << 28
 
     # A goal that leaves cards out.
     PROBES = 1 << 24
     IMPLIED_CARDS = 1 << 25
-    BEST_SCORE = 1 << 26
+    SAFE_FOR_A_COUNT = 1 << 26
     EXACT_TARGETS = 1 << 27
 
 
@@ -62,9 +63,10 @@ cdef inline dict switches_by_name():
         "partial_order": PARTIAL_ORDER,
         "beam": BEAM,
         "sweep": SWEEP,
+        "planning_graph": PLANNING_GRAPH,
 
         "probes": PROBES,
         "implied_cards": IMPLIED_CARDS,
-        "best_score": BEST_SCORE,
+        "safe_for_a_count": SAFE_FOR_A_COUNT,
         "exact_targets": EXACT_TARGETS,
     }

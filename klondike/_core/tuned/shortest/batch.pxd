@@ -12,8 +12,8 @@ from klondike._core.shared.platform cimport all_if
 from klondike._core.tuned.lanes cimport MOST_LANES
 from klondike._core.tuned.layout cimport TUNED_PILES, Layout, uses
 from klondike._core.tuned.safe cimport ACES, needless_parents, safe_for_target
-from klondike._core.tuned.shortest.bounds cimport Bounds, begin_bounds, free_bounds
-from klondike._core.tuned.shortest.outlooks cimport Outlooks, begin_outlooks, free_outlooks
+from klondike._core.tuned.shortest.heuristic.bounds cimport Bounds, begin_bounds, free_bounds
+from klondike._core.tuned.shortest.heuristic.outlooks cimport Outlooks, begin_outlooks, free_outlooks
 from klondike._core.tuned.shortest.state cimport States, free_states, make_room
 from klondike._core.tuned.switches cimport LATE_SPACES, SAFE_TALON
 

@@ -4,8 +4,8 @@ A state's *rank* is the beam's evaluation of it, of which less is better: see ra
 
 An unguided beam can lose every winning line to a dead end that looks cheap. There are two remedies. A beam
 may be *guided* by the order in which the best win so far played its talon cards: a state's talon then holds
-at most `drift` cards that the win had played when its own talon was that size. And a beam may pay for the
-verdict's dead-end test on each state that it expands.
+at most `drift` cards that the win had played when its own talon was that size. And a beam may *look ahead*:
+it then pays for the planning graph, which drops some candidates and adds to the rank of others.
 """
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
@@ -16,14 +16,15 @@ from klondike._core.tuned.cardsets cimport CARDS
 from klondike._core.tuned.lanes cimport LANES, MOST_LANES, Kernel, numbers_from, store
 from klondike._core.tuned.layout cimport MAX_TALON, Layout
 from klondike._core.tuned.line cimport Outline
-from klondike._core.tuned.shortest.batch cimport BATCH_SIZE
+from klondike._core.tuned.shortest.batch cimport BATCH_SIZE, Batch
 from klondike._core.tuned.shortest.expansion cimport expand
+from klondike._core.tuned.shortest.heuristic.planning_graph cimport StateBlock, add_to_block, find_extra_moves
 from klondike._core.tuned.shortest.options cimport RETURNS
 from klondike._core.tuned.shortest.pool cimport (
     Block, List, append, first_item, give_back, item_count, seal, take_blocks,
 )
 from klondike._core.tuned.shortest.ranking cimport (
-    FOR_THE_SAME_PILES, FOR_THE_SAME_TALON, MOST_ALIKE, Depths, depths_in, is_doomed, rank_states,
+    FOR_AN_EXTRA_MOVE, FOR_THE_SAME_PILES, FOR_THE_SAME_TALON, MOST_ALIKE, Depths, depths_in, rank_states,
 )
 from klondike._core.tuned.shortest.state cimport (
     ORIGIN_BITS, State, StateLanes, States, estimate_of, is_won, load_states, make_room, unmoved_of,
@@ -59,7 +60,7 @@ cdef struct Level:
 
 cdef struct Beam:
     int width, drift, limit
-    bint prunes_dead_ends
+    bint looks_ahead
     uint64_t guide[<int>MAX_TALON + 1]  # The best win's talon, by its size.
     Depths depths
     int level
@@ -138,13 +139,13 @@ cdef inline Kernel add_candidates(Beam* beam, Worker* worker) noexcept nogil:
 
 
 cdef inline void begin_beam(
-    Beam* beam, Worker* worker, int width, int limit, int drift, bint prunes_dead_ends, const Outline* best
+    Beam* beam, Worker* worker, int width, int limit, int drift, bint looks_ahead, const Outline* best
 ) noexcept nogil:
     cdef uint64_t talon = best.layout.talon
     cdef size_t i
     start_within(worker, limit, False)
     beam.width, beam.drift, beam.limit = width, drift, worker.batch.limit
-    beam.prunes_dead_ends, beam.depths = prunes_dead_ends, depths_in(best.layout)
+    beam.looks_ahead, beam.depths = looks_ahead, depths_in(best.layout)
     beam.level = beam.left = 0
     beam.won = beam.crowded = False
     for i in range(best.count):
@@ -159,6 +160,23 @@ cdef inline void begin_beam(
 
 cdef inline bint is_crowded(const Beam* beam) noexcept nogil:
     return beam.levels[beam.level].count > beam.width
+
+
+cdef inline void look_ahead(const Batch* batch, States* candidates) noexcept nogil:
+    """The candidates start at number 1."""
+    cdef State* rows = candidates.rows
+    cdef StateBlock block
+    cdef size_t i, number, kept = 1
+    block.count = 0
+    for number in range(1, candidates.count):
+        if add_to_block(&block, number, True, number + 1 == candidates.count):
+            find_extra_moves(batch, rows, &block)
+            for i in range(block.count):
+                rows[kept] = rows[block.numbers[i]]
+                rows[kept].links += FOR_AN_EXTRA_MOVE * block.extra[i]
+                kept += estimate_of(rows + kept) + <int>block.extra[i] <= batch.limit
+            block.count = 0
+    candidates.count = kept
 
 
 cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
@@ -185,6 +203,8 @@ cdef inline void open_level(Beam* beam, Worker* worker) noexcept nogil:
             row += <int><uint32_t>candidate.links <= level.worst_rank
         block = give_back(&worker.pool, block)
     table.states.count = row - table.states.rows
+    if beam.looks_ahead and is_crowded(beam):
+        look_ahead(&worker.batch, &table.states)
     insert_new_states(table, &worker.batch)
     beam.left, beam.worst_estimate, beam.alike_bits = beam.width, 0, min(table.bits, <int>ALIKE_BITS)
     memset(beam.alike[0], 0, 1 << beam.alike_bits)
@@ -231,9 +251,8 @@ cdef inline uint64_t cards_to_try(const Beam* beam, uint64_t talon) noexcept nog
 
 cdef inline void take_up(Beam* beam, Worker* worker, uint32_t number) noexcept nogil:
     cdef const State* state = worker.table.states.rows + number
-    if not (beam.prunes_dead_ends and is_doomed(worker, state)):
-        beam.left, beam.worst_estimate = beam.left - 1, max(beam.worst_estimate, estimate_of(state))
-        add_parent(worker, number, cards_to_try(beam, unmoved_of(state) & worker.batch.layout.talon))
+    beam.left, beam.worst_estimate = beam.left - 1, max(beam.worst_estimate, estimate_of(state))
+    add_parent(worker, number, cards_to_try(beam, unmoved_of(state) & worker.batch.layout.talon))
 
 
 cdef inline void advance_batch(Beam* beam, Worker* worker) noexcept nogil:

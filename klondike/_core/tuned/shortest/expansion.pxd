@@ -20,13 +20,13 @@ from klondike._core.tuned.shortest.batch cimport (
     BASE_LANDS, BATCH_SIZE, CARD_RETURNS, HEAD_LANDS, KING_RETURNS, TABLEAU_HOME, TALON_HOME, Batch, Kind,
     chosen, make_room_for_sources,
 )
-from klondike._core.tuned.shortest.bounds cimport WEIGHT, forced_in
 from klondike._core.tuned.shortest.choices cimport add_sources, choose_for_parents, returned_in
+from klondike._core.tuned.shortest.heuristic.bounds cimport WEIGHT, forced_in
+from klondike._core.tuned.shortest.heuristic.outlooks cimport (
+    CAN_TURN, ask_for_outlook, find_outlooks, make_way, talon_price,
+)
 from klondike._core.tuned.shortest.moves cimport (
     end_step, land, move_head, put_on_foundation, send_home, take_from_talon, worry_back,
-)
-from klondike._core.tuned.shortest.outlooks cimport (
-    CAN_TURN, ask_for_outlook, find_outlooks, make_way, talon_price,
 )
 from klondike._core.tuned.shortest.sleep_sets cimport awake_after
 from klondike._core.tuned.shortest.state cimport (
@@ -239,7 +239,7 @@ cdef inline void check_state(Batch* batch, const State* state) noexcept nogil:
     check_places(layout, unmoved, state.home, heads)
     check(state.home == cardsets.home_of_key(state.key), "the key has the foundations")
     check(state.tally >> <int>LOCKING & LOCKING_MASK == locking, "the locking is that of the piles")
-    if not state.home & layout.optional & batch.may_be_safe:  # Otherwise it is lost: see `safe_for_target`.
+    if not state.home & layout.optional & batch.may_be_safe:  # Otherwise it is won, and was not updated.
         check(field_of(state, FORCED) == forced_in(&batch.bounds, locking, unmoved, heads), "FORCED is right")
     check(waste <= field_of(state, TALON_SIZE) == popcount(talon), "the waste is part of the talon")
     check(

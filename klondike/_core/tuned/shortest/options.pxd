@@ -9,7 +9,7 @@ from klondike._core.tuned.lanes cimport (
 )
 from klondike._core.tuned.layout cimport Layout, required_cards, uses
 from klondike._core.tuned.shortest.batch cimport Batch
-from klondike._core.tuned.shortest.outlooks cimport Offer, offer_within
+from klondike._core.tuned.shortest.heuristic.outlooks cimport Offer, offer_within
 from klondike._core.tuned.shortest.state cimport FIELD_MASK, WASTE, StateLanes, estimate_in, loose_in
 from klondike._core.tuned.switches cimport WAITING_HAND
 

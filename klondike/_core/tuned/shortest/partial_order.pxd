@@ -22,7 +22,7 @@ forward, and finds all that could happen before any talon card if no token were 
 relaxation of planning. The second goes backward from the talon cards on offer, and finds which of those moves
 could enable them. No tableau step lowers the estimate, since a head's move lowers the forced moves by at most
 what it costs; and a safe card that is next for its foundation stays safe. So no later offer has another card.
-The set therefore covers every line from the state, and its successors inherit it.
+The set therefore covers every line from the state. Successors inherit it, and duplicates intersect theirs.
 
 A target that leaves cards out may be reached with no further talon card. Where the first fixed point allows
 that, the required cards' moves home are wanted too: a shortest line then has only moves that enable those.

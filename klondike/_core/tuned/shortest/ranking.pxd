@@ -1,23 +1,13 @@
-"""The evaluation function of the beams: how promising a state is, and whether it is plainly lost."""
+"""The evaluation function of the beams: how promising a state is."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from klondike._core.shared.board cimport UNLIMITED
-from klondike._core.shared.platform cimport bit, lowest, popcount
-from klondike._core.tuned.cardsets cimport home_of_key
+from klondike._core.shared.platform cimport bit, lowest
 from klondike._core.tuned.lanes cimport Lanes, count_bits, pairs_with_both, times, with_room
-from klondike._core.tuned.layout cimport GoalMask, Layout, required_cards
+from klondike._core.tuned.layout cimport Layout
 from klondike._core.tuned.shortest.batch cimport Batch
-from klondike._core.tuned.shortest.outlooks cimport stock_draws
-from klondike._core.tuned.shortest.state cimport (
-    FIELD_MASK, FORCED, ORIGIN, PRICE, RECYCLES, TALON_SIZE, WASTE, State, StateLanes, estimate_in, field,
-    loose_in,
-)
-from klondike._core.tuned.shortest.worker cimport Footprint, Worker, footprint
-from klondike._core.tuned.verdict.dead_end cimport harm_between, is_dead_end
-from klondike._core.tuned.verdict.node cimport Node
-from klondike._core.tuned.verdict.reach cimport reach_from
-from klondike._core.tuned.verdict.relaxation cimport Relaxation, real_game
+from klondike._core.tuned.shortest.heuristic.outlooks cimport stock_draws
+from klondike._core.tuned.shortest.state cimport FORCED, PRICE, StateLanes, estimate_in, field, loose_in
 
 
 cdef enum:
@@ -27,6 +17,7 @@ cdef enum:
     FOR_A_FREE_HEAD = 4
     FOR_A_PAIR_HOME = 4
     FOR_A_STRANDED_CARD = 32  # It must land, but both its parents are home.
+    FOR_AN_EXTRA_MOVE = 16  # See planning_graph.pxd.
     FOR_THE_SAME_TALON = 12
     FOR_THE_SAME_PILES = 2
     MOST_ALIKE = 60
@@ -69,26 +60,3 @@ cdef inline Lanes rank_states(
         - times(count_bits(free_heads), FOR_A_FREE_HEAD)
         - times(count_bits(pairs_home), FOR_A_PAIR_HOME)
     )
-
-
-cdef inline Node node_of(const Relaxation* game, uint64_t key, uint32_t tally, uint64_t heads) noexcept nogil:
-    cdef uint64_t home = home_of_key(key), unmoved = key & ~home
-    cdef int size = popcount(unmoved & game.drawn), waste = min(<int>(tally >> <int>WASTE & FIELD_MASK), size)
-    cdef int recycles = tally >> <int>RECYCLES & FIELD_MASK
-    if game.layout.board.recycles == UNLIMITED:
-        recycles = UNLIMITED
-    return Node(unmoved, home, heads, reach_from(game.layout, size, waste, recycles))
-
-
-cdef inline bint is_doomed(const Worker* worker, const State* state) noexcept nogil:
-    """Apply the verdict's dead-end test, which looks only at what the last step may have spoilt."""
-    if not state.links >> <int>ORIGIN:
-        return False
-    cdef const Footprint* parent = footprint(worker, state.links >> <int>ORIGIN)
-    cdef Relaxation game = real_game(worker.batch.layout)
-    cdef uint64_t required = required_cards(game.layout)
-    if game.layout.optional:
-        game.goal = GoalMask(required, popcount(required))
-    cdef Node before = node_of(&game, parent.key, parent.tally, 0)
-    cdef Node node = node_of(&game, state.key, <uint32_t>state.tally, state.heads)
-    return is_dead_end(&game, &node, harm_between(&game, &before, &node), 0)

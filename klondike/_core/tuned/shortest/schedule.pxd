@@ -28,7 +28,6 @@ cdef enum:
     MOVES_FOR_A_SWEEP = 3  # Raising the limit by so many moves at least doubles a sweep.
     LARGE_SWEEP = 1000000
     WIDEST_WITHOUT_WIN = 1024  # Until a beam wins, rounds up to this width follow each other at once.
-    DEAD_END_NARROWING = 4  # An unguided beam that tests for dead ends seldom wins, so it is narrower.
     FIRST_FAST_WIDTH = 128
     WIDEST_FAST_RETRY = 2048
 
@@ -39,7 +38,7 @@ cdef struct Schedule:
     int width, drift  # Those of the last beam. See beam.pxd for the drift.
     int length  # The length of the best win before that beam.
     bint beam_has_won, unguided_has_won
-    bint prunes_dead_ends  # This round does. It is set while no unguided beam has won.
+    bint looks_ahead  # Every round does but the first, which is too narrow to gain by it.
     bint beams_exhausted  # An unguided beam had room for every state, so no other can find more.
     # The sweep under way has this limit, has stored so many states, and is predicted to store so many more.
     int limit
@@ -105,7 +104,7 @@ cdef inline bint continue_round(Schedule* schedule, int length) noexcept nogil:
 
 cdef inline bint begin_round(Schedule* schedule, int width) noexcept nogil:
     if width:
-        schedule.prunes_dead_ends = schedule.width and not schedule.unguided_has_won
+        schedule.looks_ahead = schedule.width != 0
         schedule.width, schedule.drift = width, ANY_DRIFT
     return width != 0
 
@@ -118,8 +117,3 @@ cdef inline bint choose_beam(Schedule* schedule, int length, bint fast, bint by_
         schedule.in_round = begin_round(schedule, next_width(schedule, length, fast, by_size))
     schedule.length = length
     return schedule.in_round
-
-
-cdef inline int beam_width(const Schedule* schedule, bint fast) noexcept nogil:
-    cdef bint narrower = schedule.prunes_dead_ends and schedule.drift == ANY_DRIFT and not fast
-    return max(1, schedule.width // (DEAD_END_NARROWING if narrower else 1))

@@ -19,8 +19,8 @@ cdef enum Field:
     WASTE = 0  # The cards in the waste.
     RECYCLES = 6  # The turns of the waste that are left. With no limit, this stays at 1.
     TALON_SIZE = 12
-    PRICE = 18  # Two terms of the lower bound: see outlooks.pxd for this one,
-    FORCED = 24  # and bounds.pxd for this one and the next field.
+    PRICE = 18  # Two terms of the lower bound: see heuristic/outlooks.pxd for this one,
+    FORCED = 24  # and heuristic/bounds.pxd for this one and the next field.
     LOCKING = 30
     ESTIMATE = 52  # The moves made plus the lower bound, f = g + h. In a won state, that is the win's length.
 

@@ -17,6 +17,7 @@ from klondike._core.tuned.lanes cimport LANES, Kernel, Lanes, Mask, first_lanes,
 from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.shortest.batch cimport BATCH_SIZE, Batch
 from klondike._core.tuned.shortest.expansion cimport expand, within_limit
+from klondike._core.tuned.shortest.heuristic.planning_graph cimport StateBlock, add_to_block, find_extra_moves
 from klondike._core.tuned.shortest.pool cimport (
     Block, List, append, clear_list, first_item, give_back, item_count, prefetch_block, take_blocks,
 )
@@ -24,10 +25,10 @@ from klondike._core.tuned.shortest.state cimport (
     State, StateLanes, States, append_states, estimate_of, fresh_states, is_won, make_room, unmoved_of,
 )
 from klondike._core.tuned.shortest.table cimport (
-    INSERTED_AT_ONCE, Table, clear_table, dequeue, has_waiting_states, insert_new_states,
+    DEAD, INSERTED_AT_ONCE, Table, clear_table, dequeue, has_waiting_states, insert_new_states, queued,
 )
 from klondike._core.tuned.shortest.worker cimport Worker, set_search, start_within
-from klondike._core.tuned.switches cimport SIZE_THRESHOLDS
+from klondike._core.tuned.switches cimport PLANNING_GRAPH, SIZE_THRESHOLDS
 from klondike._core.tuned.talon cimport NEVER
 
 
@@ -35,6 +36,7 @@ cdef enum:
     # Larger parts give larger batches. An arrival brings two or three rows, which should stay in the cache.
     ARRIVALS_IN_A_PART = 3000
     MOST_PART_BITS = 15
+    FEWEST_TO_PRUNE = 100  # A block of the planning graph costs as much as expanding about so many states.
 
 
 cdef struct Arrival:
@@ -48,7 +50,7 @@ cdef struct Sweeper:
     List* leaving  # and to each part of the next.
     int64_t handed_on
     int64_t part  # The one that it is working on, or -1.
-    int source  # The next thread whose list for that part is to be read.
+    int source  # The next thread whose list for that part is to be read. One past the last, it is pruned.
     Block* unread
     int shortest  # The best win that it has met, or NEVER,
     uint64_t halfway  # and that win's talon at the halfway layer.
@@ -171,17 +173,42 @@ cdef inline Kernel read_arrivals(const Sweep* sweep, Sweeper* sweeper) noexcept 
         insert_new_states(table, &sweeper.worker.batch)
 
 
+cdef inline void prune_arrivals(Worker* worker) noexcept nogil:
+    """Drop those whose extra moves pass the limit. They stay in the table, where they still dominate others.
+
+    The states that tableau steps reach are not tested, since they come too few at a time to fill a block.
+    """
+    cdef const Layout* layout = worker.batch.layout
+    cdef Table* table = &worker.table
+    cdef StateBlock block
+    cdef size_t i, number, end = table.states.count
+    cdef int estimate
+    if not uses(layout, PLANNING_GRAPH) or end < FEWEST_TO_PRUNE and uses(layout, SIZE_THRESHOLDS):
+        return
+    block.count = 0
+    for number in range(1, end):
+        if add_to_block(&block, number, ~queued(table)[number] & DEAD, number + 1 == end):
+            find_extra_moves(&worker.batch, table.states.rows, &block)
+            for i in range(block.count):
+                estimate = estimate_of(table.states.rows + block.numbers[i]) + block.extra[i]
+                queued(table)[block.numbers[i]] |= DEAD * (estimate > worker.batch.limit)
+            block.count = 0
+
+
 cdef inline void sweep_batch(const Sweep* sweep, Sweeper* sweeper, size_t most) noexcept nogil:
     """Expand states of the least progress, so that nearly every state has met its duplicates by its turn."""
     cdef Table* table = &sweeper.worker.table
     cdef Batch* batch = &sweeper.worker.batch
-    cdef const State* state
+    cdef State* state
     cdef size_t i
     batch.count = dequeue(table, batch.parents, most)
     sweeper.worker.states += batch.count
     for i in range(batch.count if sweep.layout.optional or not sweep.layer else 0):
         state = table.states.rows + batch.parents[i]
-        if is_won(sweep.layout, state) and estimate_of(state) < sweeper.shortest:
+        if not is_won(sweep.layout, state):
+            continue
+        state.entry = 0  # A line ends at its win.
+        if estimate_of(state) < sweeper.shortest:
             # A win that comes before the halfway layer gives its own talon.
             sweeper.shortest = estimate_of(state)
             sweeper.halfway = (state.heads | unmoved_of(state)) & sweep.layout.talon
@@ -207,6 +234,9 @@ cdef inline bint run_sweeper(Sweep* sweep, Sweeper* sweeper, int64_t quota) noex
         elif sweeper.source < sweep.threads:
             sweeper.unread = take_blocks(&sweep.sweepers[sweeper.source].arriving[sweeper.part])
             prefetch_block(sweeper.unread)
+            sweeper.source += 1
+        elif sweeper.source == sweep.threads:
+            prune_arrivals(worker)
             sweeper.source += 1
         elif has_waiting_states(&worker.table):
             sweep_batch(sweep, sweeper, min(quota - worker.states, <int>BATCH_SIZE))

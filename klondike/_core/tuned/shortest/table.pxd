@@ -16,7 +16,7 @@ from klondike._core.tuned.lanes cimport (
 )
 from klondike._core.tuned.layout cimport uses
 from klondike._core.tuned.shortest.batch cimport Batch
-from klondike._core.tuned.shortest.outlooks cimport in_moves, is_ahead
+from klondike._core.tuned.shortest.heuristic.outlooks cimport in_moves, is_ahead
 from klondike._core.tuned.shortest.state cimport (
     ESTIMATES, ORIGIN_BITS, PRICE, RECYCLES, ROW_BITS, TALON_SIZE, WASTE, State, States, estimate_in, field,
     free_states, make_room,
@@ -123,7 +123,7 @@ cdef inline Mask dominates(const Batch* batch, Lanes tally, Lanes other, Lanes c
 
 
 cdef inline void mark_dead(Table* table, size_t deaths, bint merges_sleep_sets) noexcept nogil:
-    """A step sleeps in a state if it does in an equal one. The newest go first, to pass that down a chain."""
+    """A step sleeps or waits in a state if it does in an equal one. The newest go first, to pass that on."""
     cdef State* rows = table.states.rows
     cdef uint32_t* entries = queued(table)
     cdef uint64_t death
@@ -133,6 +133,7 @@ cdef inline void mark_dead(Table* table, size_t deaths, bint merges_sleep_sets) 
         entries[<uint32_t>death] |= DEAD
         if merges_sleep_sets:
             rows[death >> 32].entry &= rows[<uint32_t>death].entry
+            rows[death >> 32].wanted &= rows[<uint32_t>death].wanted
 
 
 cdef inline Kernel compare_pairs(Table* table, const Batch* batch, size_t left) noexcept nogil:

@@ -17,7 +17,6 @@ from klondike._core.tuned.step cimport STEP_TOP
 cdef struct Footprint:
     # What the trail keeps of a state that a beam or A* has expanded.
     uint64_t key, step
-    uint32_t tally  # Its low half.
     uint32_t origin  # The parent's number in the trail, which counts from 1; or 0 for the start.
 
 
@@ -71,9 +70,7 @@ cdef inline size_t extend_trail(Worker* worker, const State* state) noexcept nog
     if not reserve(worker.pool.budget, &worker.trail, (worker.trail_length + 1) * sizeof(Footprint)):
         return 0
     worker.trail_length += 1
-    footprint(worker, worker.trail_length)[0] = Footprint(
-        state.key, state.entry, <uint32_t>state.tally, state.links >> <int>ORIGIN
-    )
+    footprint(worker, worker.trail_length)[0] = Footprint(state.key, state.entry, state.links >> <int>ORIGIN)
     return worker.trail_length
 
 

@@ -1,6 +1,6 @@
 """The talon's term of the heuristic, for a target that leaves some cards out.
 
-As in shortest/outlooks.pxd, the waste is one stack and each draw to come is another, and prices are in shares
+As in outlooks.pxd, the waste is one stack and each draw to come is another, and prices are in shares
 of a draw. A card that leaves the talon *pays* a move that no other term counts if it is optional, or if it
 leaves before a lower card of its suit. The game may now end in this pass, so there are two cases.
 

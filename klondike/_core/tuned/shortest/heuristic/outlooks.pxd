@@ -21,7 +21,9 @@ from klondike._core.tuned.lanes cimport (
     least, lesser, load, load_rows, look_up64, mask_bits, meets, nonzero, only, pick, store, times,
 )
 from klondike._core.tuned.layout cimport MAX_TALON, Layout, required_cards, uses
-from klondike._core.tuned.prices cimport Price, Stack, add_card, empty_stack, followed_by, price_of
+from klondike._core.tuned.shortest.heuristic.prices cimport (
+    Price, Stack, add_card, empty_stack, followed_by, price_of,
+)
 from klondike._core.tuned.shortest.state cimport FIELD_MASK, PRICE, RECYCLES, TALON_SIZE, WASTE, field
 from klondike._core.tuned.switches cimport TALON_BOUND
 from klondike._core.tuned.talon cimport NEVER
@@ -166,7 +168,7 @@ cdef inline void find_prices(
 cdef inline void find_target_prices(
     const Outlooks* outlooks, Lanes places, Mask can_turn, Prices* prices
 ) noexcept nogil:
-    """Do what `find_prices` does, in each case of tuned/prices.pxd. A full win needs only `passed`."""
+    """Do what `find_prices` does, in each case of prices.pxd. A full win needs only `passed`."""
     cdef Lanes lower[<int>MAX_TALON]
     cdef Lanes place, card, staying = pick(can_turn, every(1), every(NEVER))
     cdef Stack stack = empty_stack()

@@ -1,0 +1,1 @@
+"""The lower bounds on the moves that are still to make."""
