@@ -34,8 +34,10 @@ print(json.dumps([(result.status, result.length, result.states) for result in re
 
 # The first round pays for the imports, and the second is the one that counts.
 SOLVE_IN_PROCESS = """
-import json, sys, time, klondike
-work, rules, piles = json.loads(sys.argv[1])
+import importlib.util, json, sys, time, klondike
+work, rules, piles, engine = json.loads(sys.argv[1])
+if engine and importlib.util.find_spec(module := f"klondike._core.tuned.{engine}"):
+    importlib.import_module("klondike._core").TunedSearch = importlib.import_module(module).Search
 packs = [klondike.Deal(deck).cards for deck in open(sys.argv[2]).read().split()]
 deals = [klondike.Deal.from_cards(cards, piles) for cards in packs]
 for chosen in deals[:1], deals:
@@ -201,14 +203,19 @@ def builds(
     piles: int = 7,
     other: Path | None = None,
     turns: int = 4,
+    engine: str | None = None,
 ) -> None:
-    """Processor time on shuffles, without start-up. The work is a mode of `solve`, or "score"."""
+    """Processor time on shuffles, without start-up. The work is a mode of `solve`, or "score".
+
+    The engine is "avx2" or "portable", in place of the processor's best, for each build that has it.
+    """
     decks = [Deal.shuffled(seed, index=index).deck_string() for index in range(deals)]
     for name in rules:
         runs: dict[Path | None, list[Any]] = {None: [], other: []}
         for turn in range(turns):
             for build, shares in runs.items():
-                run = run_klondike(SOLVE_IN_PROCESS, [work, RULES[name], piles], decks[turn::turns], build)
+                job = [work, RULES[name], piles, engine]
+                run = run_klondike(SOLVE_IN_PROCESS, job, decks[turn::turns], build)
                 shares.append(json.loads(run.output))
         own_times, _, own_answers = zip(*runs[None], strict=True)
         for build, shares in runs.items():
