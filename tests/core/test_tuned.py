@@ -25,7 +25,7 @@ from cases import (
 )
 from fuzz.breeding import Breeder, ChallengeBreeder
 
-from klondike import Deal, Rules
+from klondike import Deal, Position, Rules
 from klondike._core import TunedSearch, tuned_engine
 from klondike._core.general import face as general
 from klondike._core.shared.constants import TUNED_BUILDS
@@ -135,7 +135,7 @@ def test_each_switch_changes_the_search(name):
     goals = {
         "probes": "3 fives",
         "implied_cards": "3 fives",
-        "safe_for_a_count": "8 cards",
+        "best_score": "8 cards",
         "exact_targets": "8 cards",
     }
     rules = Rules(3, challenge=goals.get(name))
@@ -158,6 +158,14 @@ def test_traps(trap):
 def test_a_child_whose_arrangement_is_open_can_leave_either_parent_bare(seed):
     case = Case(Deal.shuffled(seed, piles=4, ranks=6), Rules(3, 1))
     assert run(TunedSearch(), case, off=METHODS["sweep alone"].off).length == general_length(case)
+
+
+def test_optional_cards_go_home_unpaid_only_at_a_best_score():
+    """More than 13 cards can get home here, so an unpaid move would give a win that cannot be recovered."""
+    tableau = [["4C"], ["AD", "5D"], ["5S", "AS", "3H"], ["3D", "4D", "4H", "4S"]]
+    stock = ["5H", "2C", "3S", "2D", "3C", "AH", "AC", "5C", "2H", "2S"]
+    case = Case(Position(tableau, [0, 1, 2, 3], stock, [], [0] * 4), Rules(4, 2, challenge="13 cards"))
+    check_answer(case, "minimal", run(TunedSearch(), case, off=METHODS["sweep alone"].off), unpruned(case))
 
 
 @pytest.mark.parametrize("build", TUNED_BUILDS[1:])

@@ -37,7 +37,6 @@ from klondike._core.tuned.shortest.worker cimport (
 from klondike._core.tuned.switches cimport (
     BEAM, PLANNING_GRAPH, PROBES, SIZE_THRESHOLDS, SWEEP, WAITING_HAND,
 )
-from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, outline_dfs
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 
@@ -187,7 +186,7 @@ cdef inline void decide(Pipeline* pipeline, int64_t quota) noexcept nogil:
         pipeline.stage = ENDED if pipeline.mode == MODE_ANY else PROBING
         accept_outline(pipeline)
         if pipeline.stage == PROBING:
-            probe_cards(&pipeline.probe, pipeline.layout.goal.cards & ~pipeline.outline.home)
+            probe_cards(&pipeline.probe, pipeline.outline.home)
             end_card_probes(pipeline)
 
 
@@ -226,7 +225,7 @@ cdef inline void begin_shortening(Pipeline* pipeline) noexcept nogil:
         return
     start = start_within(first_worker(pipeline), HIGHEST_LIMIT, False)
     if not pipeline.budget.failure:
-        raise_lower_bound(pipeline, NEVER if start == NULL else estimate_of(start))
+        raise_lower_bound(pipeline, estimate_of(start))
 
 
 cdef inline void change_target(Pipeline* pipeline) noexcept nogil:

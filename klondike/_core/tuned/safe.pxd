@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from klondike._core.shared.platform cimport all_if
 from klondike._core.tuned.cardsets cimport RANK_ZERO, other_parity, pairs_with_both, suit_cards
 from klondike._core.tuned.layout cimport Layout, uses
-from klondike._core.tuned.switches cimport SAFE_FOR_A_COUNT, SAFE_MOVES
+from klondike._core.tuned.switches cimport SAFE_MOVES
 
 
 cdef enum:
@@ -33,11 +33,11 @@ cdef inline uint64_t safe_for_target(const Layout* layout) noexcept nogil:
     grandchild that may go home in its place. A suit is no hindrance if no line gets an optional card of it
     home: when the card is safe, such a child or grandchild cannot be in play, or it could go home.
 
-    For a count of any cards, every move home serves the goal, so some shortest line makes all the safe ones.
-    It is found under the target that it ends on. So a line is given up if a safe optional card is home before
-    its last step. In that step such a card is not paid for, since it lets the line end a move sooner.
+    At a best score the argument holds for every card. If it sent an optional card home, that card would stay,
+    and be one more than any line gets. So this happens only where the target is out of reach anyway, and then
+    it does not matter that the move is not paid for.
     """
-    if layout.goal.cards == layout.pack and uses(layout, SAFE_FOR_A_COUNT):
+    if layout.is_best_score:
         return RANK_ZERO | all_if(uses(layout, SAFE_MOVES))
     cdef uint64_t settled = ~layout.optional
     cdef int suit

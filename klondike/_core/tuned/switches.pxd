@@ -33,7 +33,7 @@ cdef enum Switch:
     # A goal that leaves cards out.
     PROBES = 1 << 24
     IMPLIED_CARDS = 1 << 25
-    SAFE_FOR_A_COUNT = 1 << 26
+    BEST_SCORE = 1 << 26
     EXACT_TARGETS = 1 << 27
 
 
@@ -67,6 +67,6 @@ cdef inline dict switches_by_name():
 
         "probes": PROBES,
         "implied_cards": IMPLIED_CARDS,
-        "safe_for_a_count": SAFE_FOR_A_COUNT,
+        "best_score": BEST_SCORE,
         "exact_targets": EXACT_TARGETS,
     }

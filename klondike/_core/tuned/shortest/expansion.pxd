@@ -239,7 +239,7 @@ cdef inline void check_state(Batch* batch, const State* state) noexcept nogil:
     check_places(layout, unmoved, state.home, heads)
     check(state.home == cardsets.home_of_key(state.key), "the key has the foundations")
     check(state.tally >> <int>LOCKING & LOCKING_MASK == locking, "the locking is that of the piles")
-    if not state.home & layout.optional & batch.may_be_safe:  # Otherwise it is won, and was not updated.
+    if not state.home & layout.optional & batch.may_be_safe:  # Otherwise it is lost: see `safe_for_target`.
         check(field_of(state, FORCED) == forced_in(&batch.bounds, locking, unmoved, heads), "FORCED is right")
     check(waste <= field_of(state, TALON_SIZE) == popcount(talon), "the waste is part of the talon")
     check(

@@ -23,7 +23,7 @@ from klondike._core.tuned.lanes cimport (
     Lanes, Mask, count_bits, every, flag, has, index_of, least, look_up32, look_up64, mask_bits, meets,
     next_home, nonzero, only, pick, swap_twins, with_twins,
 )
-from klondike._core.tuned.layout cimport Layout, required_cards
+from klondike._core.tuned.layout cimport Layout
 from klondike._core.tuned.shortest.batch cimport Batch
 from klondike._core.tuned.shortest.heuristic.bounds cimport WEIGHT, forced_moves
 from klondike._core.tuned.shortest.heuristic.outlooks cimport in_moves, is_ahead, price_after
@@ -117,13 +117,6 @@ cdef inline Lanes safe_to_go(const Batch* batch, const StateLanes* state) noexce
     return next_home(state.home) & safe_in(batch, state.home) & face_up
 
 
-cdef inline void give_up_strays(const Batch* batch, StateLanes* state) noexcept nogil:
-    """Put the states that will end on another target past every limit: see `safe_for_target`."""
-    cdef Mask strays = has(state.home & safe_in(batch, state.home), batch.layout.optional)
-    strays &= has(~state.home, required_cards(batch.layout))
-    state.tally |= flag(strays, ~<uint64_t>0 << <int>ESTIMATE)
-
-
 cdef inline void end_step(const Batch* batch, StateLanes* state) noexcept nogil:
     """Send the tableau's safe cards home. Their children are safe as well and go first, so none crosses."""
     cdef Lanes head, going = safe_to_go(batch, state)
@@ -133,5 +126,3 @@ cdef inline void end_step(const Batch* batch, StateLanes* state) noexcept nogil:
         leave_pile(batch, state, head)
         going = safe_to_go(batch, state)
     state.forbidden &= with_twins(loose_in(batch.layout, state))
-    if batch.layout.optional & batch.may_be_safe:
-        give_up_strays(batch, state)

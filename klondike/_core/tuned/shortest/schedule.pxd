@@ -19,7 +19,7 @@ from klondike._core.tuned.shortest.beam cimport ANY_DRIFT, WIDEST_BEAM
 
 cdef enum:
     # Fitted by benchmarks/refit.py.
-    FIRST_WIDTH = 48
+    FIRST_WIDTH = 32
     WIDENING = 3  # A round is at least so many times as wide as the last.
     SWEPT_FOR_A_WIDTH = 2200  # So many predicted states of the proof pay for one place in the beams.
     WIDTH_FOR_DRIFT_4 = 1200  # Narrower rounds stop at a drift of 2.

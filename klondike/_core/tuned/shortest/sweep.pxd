@@ -199,16 +199,13 @@ cdef inline void sweep_batch(const Sweep* sweep, Sweeper* sweeper, size_t most) 
     """Expand states of the least progress, so that nearly every state has met its duplicates by its turn."""
     cdef Table* table = &sweeper.worker.table
     cdef Batch* batch = &sweeper.worker.batch
-    cdef State* state
+    cdef const State* state
     cdef size_t i
     batch.count = dequeue(table, batch.parents, most)
     sweeper.worker.states += batch.count
     for i in range(batch.count if sweep.layout.optional or not sweep.layer else 0):
         state = table.states.rows + batch.parents[i]
-        if not is_won(sweep.layout, state):
-            continue
-        state.entry = 0  # A line ends at its win.
-        if estimate_of(state) < sweeper.shortest:
+        if is_won(sweep.layout, state) and estimate_of(state) < sweeper.shortest:
             # A win that comes before the halfway layer gives its own talon.
             sweeper.shortest = estimate_of(state)
             sweeper.halfway = (state.heads | unmoved_of(state)) & sweep.layout.talon
