@@ -218,9 +218,13 @@ def check_score(case, answer, home, replay=True):
     assert not replay or replayed_score(case, answer.line).home == home, (case, answer, home)
 
 
+def best_score_goal(case, home):
+    return Goal(bytes(range(case.start.ranks * case.start.suits)), home, is_best_score=True)
+
+
 def fewest_moves(case, home, off=0, engine=general.Search):
-    """To so many cards home, of any kind. A goal has at least one."""
-    goal = Goal(bytes(range(case.start.ranks * case.start.suits)), home)
+    """To a best score of so many cards. A goal has at least one."""
+    goal = best_score_goal(case, home)
     return run(engine(), case, goal=goal, off=off) if home else Answer("minimal", 0, 0, 0, 0, 0, 0, b"")
 
 

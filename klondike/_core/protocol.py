@@ -10,6 +10,7 @@ class Goal:
 
     cards: bytes
     count: int
+    is_best_score: bool = False  # The cards are the whole pack, and it is proved that no line gets more home.
 
 
 class Best(NamedTuple):

@@ -143,7 +143,7 @@ def best_score(
     moves = _replayed(start, rules, answer.line, cards_home)
     is_shortest = not moves
     if shortest and moves and cards_home == upper_bound:
-        goal = Goal(bytes(range(start.ranks * start.suits)), cards_home)
+        goal = Goal(bytes(range(start.ranks * start.suits)), cards_home, is_best_score=True)
         answer = run(start, rules, MODES["minimal"], allowance, goal=goal)
         if answer.length is not None and answer.length < line_length(moves):
             moves = _replayed(start, rules, answer.line, cards_home)

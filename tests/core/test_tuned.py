@@ -15,6 +15,7 @@ from cases import (
     MODES,
     TRAPS,
     Case,
+    best_score_goal,
     check_answer,
     lopsided_case,
     off,
@@ -116,6 +117,14 @@ def test_bred_positions_get_true_answers(kind, count):
     assert len(breeder.traits) > 400
 
 
+def test_the_fewest_moves_to_a_score_that_is_known_to_be_the_best():
+    search, rng = TunedSearch(), random.Random(3)
+    for case, shortest in best_scores():
+        goal = best_score_goal(case, case.rules.challenge.count)
+        for switches in 0, METHODS["sweep alone"].off, METHODS["best-first alone"].off, rng.getrandbits(32):
+            check_answer(case, "minimal", run(search, case, goal=goal, off=switches), shortest)
+
+
 def test_the_packs_hold_wins_and_losses():
     for packs in (small_packs(), endings(), middling_packs()):
         losses = sum(shortest is None for _, shortest in packs)
@@ -132,19 +141,16 @@ def test_any_choice_of_switches_gives_the_true_answer():
 @pytest.mark.parametrize("name", SWITCHES)
 def test_each_switch_changes_the_search(name):
     search = TunedSearch()
-    goals = {
-        "probes": "3 fives",
-        "implied_cards": "3 fives",
-        "best_score": "8 cards",
-        "exact_targets": "8 cards",
-    }
+    goals = {"probes": "3 fives", "implied_cards": "3 fives", "exact_targets": "8 cards"}
     rules = Rules(3, challenge=goals.get(name))
     rules = Rules(deck_in_hand=True) if name == "waiting_hand" else rules
     cases = [Case(Deal.numbered(number), rules) for number in range(1, 30)]
-    assert any(
-        run(search, case, max_states=100_000) != run(search, case, max_states=100_000, off=off(name))
-        for case in cases
-    )
+
+    def answer(case, switches):
+        home = name == "best_score" and run(search, case, "score").cards
+        return run(search, case, goal=home and best_score_goal(case, home), max_states=100_000, off=switches)
+
+    assert any(answer(case, 0) != answer(case, off(name)) for case in cases)
 
 
 @pytest.mark.parametrize("trap", TRAPS)

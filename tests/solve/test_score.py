@@ -117,6 +117,13 @@ def test_a_vegas_deal():
     assert str(rest) == "12 cards home, the most possible, with no move."
 
 
+@pytest.mark.long
+def test_hundreds_of_targets_are_ruled_out_together():
+    """No probe of a single card ends soon here, and to sweep each target would take 40 million states."""
+    score = best_score(Deal.shuffled(5, index=137), shortest=True, max_states=3_000_000)
+    assert (score.cards_home, score.length, score.is_shortest) == (17, 91, True)
+
+
 def test_the_fewest_moves_on_a_full_deal():
     score = best_score(Deal.numbered(2095819838, "greenfelt"), shortest=True)
     assert (score.cards_home, score.length, score.is_shortest) == (10, 47, True)

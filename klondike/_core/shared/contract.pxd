@@ -11,6 +11,7 @@ cdef struct Goal:
     # A goal is met as soon as `count` of its cards are home at one time.
     uint32_t cards[MAX_SUITS]  # For each suit, a bit for each rank, from bit 0 for the ace.
     int count
+    bint is_best_score  # See protocol.py.
 
 
 cdef enum Mode:
@@ -54,7 +55,7 @@ cdef inline Goal whole_pack(const Board* board) noexcept nogil:
     cdef int suit
     for suit in range(<int>MAX_SUITS):
         goal.cards[suit] = (1 << board.ranks) - 1 if suit < board.suits else 0
-    goal.count = board.ranks * board.suits
+    goal.count, goal.is_best_score = board.ranks * board.suits, False
     return goal
 
 
@@ -66,7 +67,7 @@ cdef inline Goal read_goal(goal, const Board* board):
         memset(result.cards, 0, sizeof(result.cards))
         for code in goal.cards:
             result.cards[suit_of(board, code)] |= 1 << rank_of(board, code)
-        result.count = goal.count
+        result.count, result.is_best_score = goal.count, goal.is_best_score
     return result
 
 

@@ -1,7 +1,7 @@
 """Probing: verdicts with a few states each, which rule out what no line can reach before moves are counted.
 
 The first probes ask for single cards of the goal, and find the *cap* that each suit cannot pass. Caps leave
-fewer targets, and more safe moves. So does the probe for one card more than the goal, if it is lost.
+fewer targets, and more safe moves.
 
 Later probes ask for targets. To lose one may take a search of every position, and the same for the next. So
 a probe asks for any of a *family*: as many targets as one goal can name, but none that is known to be
@@ -15,7 +15,7 @@ from klondike._core.shared.platform cimport bit, highest, lowest, popcount
 from klondike._core.tuned.cardsets cimport least, suit_with
 from klondike._core.tuned.goal.targets cimport Target, Targets, target_at
 from klondike._core.tuned.layout cimport GoalMask, Layout, is_met, uses
-from klondike._core.tuned.switches cimport BEST_SCORE, PROBES
+from klondike._core.tuned.switches cimport PROBES
 from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, WON, home_of_win
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, run_verdict
@@ -23,12 +23,10 @@ from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, run_ve
 
 cdef enum:
     # Fitted: the states of a probe.
-    FOR_A_CARD = 200_000
-    FOR_A_FAMILY = 200_000
+    FOR_A_CARD = 20_000
+    FOR_A_FAMILY = 400_000
     FOR_A_TARGET = 2000
     FOR_A_SWEPT_STATE = 4  # A target is probed before each of its sweeps, which far outgrows the last.
-
-    ONE_MORE = 1  # Among the untried cards, this one of rank 0 stands for one card more than the goal.
 
 
 cdef struct Probe:
@@ -47,24 +45,14 @@ cdef inline void begin_probe(Probe* probe, GoalMask goal, int64_t limit) noexcep
 
 
 cdef inline void probe_lowest(Probe* probe, uint64_t cards) noexcept nogil:
-    """The probe for one card more comes last, since the caps may make it needless."""
-    cdef Layout* layout = probe.layout
     probe.untried = cards
-    if cards & ~<uint64_t>ONE_MORE:
-        begin_probe(probe, GoalMask(least(cards & ~<uint64_t>ONE_MORE), 1), FOR_A_CARD)
-    elif cards and popcount(layout.reachable) > layout.goal.count:
-        begin_probe(probe, GoalMask(layout.reachable, layout.goal.count + 1), FOR_A_CARD)
-    else:
-        probe.untried = 0
+    if cards:
+        begin_probe(probe, GoalMask(least(cards), 1), FOR_A_CARD)
 
 
 cdef inline void probe_cards(Probe* probe, uint64_t home) noexcept nogil:
     """Begin the first probes. Some line is known to get these cards `home`."""
-    cdef const Layout* layout = probe.layout
-    cdef uint64_t cards = layout.goal.cards & ~home
-    if uses(layout, BEST_SCORE) and layout.goal.cards == layout.pack:
-        cards |= ONE_MORE if popcount(layout.pack & home) == layout.goal.count else 0
-    probe_lowest(probe, cards if uses(layout, PROBES) else 0)
+    probe_lowest(probe, probe.layout.goal.cards & ~home if uses(probe.layout, PROBES) else 0)
 
 
 cdef inline GoalMask family_of(const Targets* targets, const Layout* layout, uint64_t own) noexcept nogil:
@@ -82,14 +70,22 @@ cdef inline GoalMask family_of(const Targets* targets, const Layout* layout, uin
 
 
 cdef inline void probe_target(Probe* probe, const Targets* targets, const Target* target) noexcept nogil:
-    """If its family has lately been too hard, ask for the current target alone."""
+    """The sweeps that a probe could spare pay for it. If its family has lately been too hard, ask for the
+    current target alone."""
     cdef uint64_t required = target.required
-    cdef int64_t funded = FOR_A_SWEPT_STATE * target.schedule.swept
-    if FOR_A_FAMILY + funded > 2 * probe.wasted:
-        begin_probe(probe, family_of(targets, probe.layout, required), FOR_A_FAMILY + funded)
-        probe.stake = probe.limit
+    cdef int64_t stake = FOR_A_FAMILY
+    cdef const Target* other
+    cdef size_t i
+    for i in range(targets.count):
+        other = target_at(targets, i)
+        if not other.is_reached and other.lower_bound < NEVER:
+            stake += FOR_A_SWEPT_STATE * other.schedule.swept
+    if stake > 2 * probe.wasted:
+        begin_probe(probe, family_of(targets, probe.layout, required), stake)
+        probe.stake = stake
     else:
-        begin_probe(probe, GoalMask(required, popcount(required)), FOR_A_TARGET + funded)
+        stake = FOR_A_TARGET + FOR_A_SWEPT_STATE * target.schedule.swept
+        begin_probe(probe, GoalMask(required, popcount(required)), stake)
         probe.stake = 0
 
 
@@ -107,12 +103,9 @@ cdef inline bint is_over(const Probe* probe) noexcept nogil:
 cdef inline void probe_next_card(Probe* probe) noexcept nogil:
     """Note how a card's probe ended. If it ran out of states, its suit has no cap."""
     cdef const Verdict* verdict = probe.verdict
-    cdef uint64_t card = least(probe.untried & ~<uint64_t>ONE_MORE), settled = ONE_MORE
-    if not card:
-        probe.layout.is_best_score = verdict.outcome == LOST
-    elif verdict.outcome == WON:
-        settled = home_of_win(&verdict.searches[verdict.strand]) & ~<uint64_t>ONE_MORE
-        settled |= ONE_MORE if popcount(settled & probe.layout.pack) > probe.layout.goal.count else 0
+    cdef uint64_t settled, card = least(probe.untried)
+    if verdict.outcome == WON:
+        settled = home_of_win(&verdict.searches[verdict.strand])
     else:
         settled = suit_with(lowest(card)) & (0 - card)
         probe.layout.reachable &= ~settled if verdict.outcome == LOST else ~<uint64_t>0
