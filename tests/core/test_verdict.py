@@ -18,6 +18,7 @@ PACKS = int(os.environ.get("KLONDIKE_PACKS", "1500"))
 PRUNINGS = (
     "safe_moves", "safe_talon", "size_thresholds", "eager_home", "late_spaces", "waste_cover", "relaxations",
     "restarts", "least_preparation", "cores", "dead_ends", "sleeping_steps", "landmarks", "kept_losses",
+    "waiting_steps",
 )  # fmt: skip
 VERDICTS = {name: method.off for name, method in METHODS.items() if method[:2] == (TunedSearch, "any")}
 
@@ -76,6 +77,13 @@ def test_any_choice_of_prunings_gives_the_verdict_and_a_legal_line():
 def test_a_base_that_borrows_a_space_does_not_wait():
     """One ending in thousands needs this."""
     assert is_won(TunedSearch(), lopsided_case(6604), VERDICTS["plain verdict"])
+
+
+@pytest.mark.parametrize("seed", [9990, 12483, 22425, 34842])
+def test_a_step_that_enables_a_drawn_card_in_a_rare_way_does_not_wait(seed):
+    """It bares a card that goes home, frees a king's space, sends home a card that came back, or lets the
+    card above one come back. Each is needed by one ending in thousands."""
+    assert is_won(TunedSearch(), ending(seed), VERDICTS["hierarchy"])
 
 
 @pytest.mark.parametrize("rules", [Rules(1), Rules(3), Rules(3, 3), Rules(1, 1), Rules(2, worry_back=False)])

@@ -155,7 +155,7 @@ def test_a_good_line_comes_early_where_every_free_beam_meets_a_dead_end():
 def test_bench_state_count(capsys):
     """Any change to the search changes this number. One that is meant to change nothing must not."""
     assert main(["bench", "--format", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["states"] == 1_666_410
+    assert json.loads(capsys.readouterr().out)["states"] == 1_672_569
 
 
 @pytest.mark.parametrize(("moves_kept", "length"), [(3, 7), (None, 101), (None, None)])

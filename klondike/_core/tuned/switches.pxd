@@ -18,6 +18,7 @@ cdef enum Switch:
     SLEEPING_STEPS = 1 << 11
     LANDMARKS = 1 << 12
     KEPT_LOSSES = 1 << 13
+    WAITING_STEPS = 1 << 14
 
     # The shortest win.
     DOMINANCE = 1 << 16
@@ -54,6 +55,7 @@ cdef inline dict switches_by_name():
         "sleeping_steps": SLEEPING_STEPS,
         "landmarks": LANDMARKS,
         "kept_losses": KEPT_LOSSES,
+        "waiting_steps": WAITING_STEPS,
 
         "dominance": DOMINANCE,
         "forced_bound": FORCED_BOUND,

@@ -36,7 +36,7 @@ cdef struct Closure:
     uint64_t returning  # The cards that are home at the start, if they may come back.
     uint64_t asleep  # Cards whose landing sleeps.
     uint64_t away, rivals  # At the start: the cards that are not home, and those that may yet take room.
-    uint64_t playable  # Cards that have a place, at home or in the tableau.
+    uint64_t fits, playable  # Cards that have a place in the tableau; and there or at home.
 
 
 cdef struct Harm:
@@ -59,6 +59,18 @@ cdef inline Harm harm_between(const Relaxation* game, const Node* before, const 
         if node.reach.recycles == before.reach.recycles:
             harm.skipped &= 0 - bit(before.reach.waste)
     return harm
+
+
+cdef inline Closure closure_at(const Relaxation* game, const Node* node, uint64_t asleep) noexcept nogil:
+    """To land any card of `asleep` now is known to lose: see sleep_sets.pxd."""
+    cdef uint64_t loose = loose_cards(game, node), face_up = face_up_cards(game, node)
+    cdef uint64_t returning = node.home if game.worry_back else 0
+    cdef uint64_t uncovered = returning & ~one_down(node.home & ~game.easy)
+    cdef uint64_t rivals = ~(loose | node.home & safe_cards(game.layout, node.home))
+    return Closure(
+        face_up | node.unmoved & game.hand | uncovered, node.home, face_up, node.heads, loose,
+        node.unmoved & ~node.heads, returning, asleep, ~node.home, rivals, 0, 0,
+    )
 
 
 cdef inline uint64_t still_asleep(const Closure* at) noexcept nogil:
@@ -120,7 +132,7 @@ cdef inline bint extend_closure(const Relaxation* game, Closure* closure, Harm h
         at.heads = heads_without(layout, at.heads, going | landed)
         at.parents |= landed | at.heads
         at.free |= at.heads | one_down(landed) & at.returning
-    at.playable = landing | homing
+    at.fits, at.playable = landing, landing | homing
     closure[0] = at
     return reaches_goal(game, at.home)
 
@@ -188,17 +200,9 @@ cdef inline bint talon_is_stuck(
 cdef inline bint is_dead_end(
     const Relaxation* game, const Node* node, Harm harm, uint64_t asleep
 ) noexcept nogil:
-    """To land any card of `asleep` now is known to lose: see sleep_sets.pxd."""
     if not harm.crowded | harm.skipped:
         return False
-    cdef uint64_t loose = loose_cards(game, node), face_up = face_up_cards(game, node)
-    cdef uint64_t returning = node.home if game.worry_back else 0
-    cdef uint64_t uncovered = returning & ~one_down(node.home & ~game.easy)
-    cdef uint64_t rivals = ~(loose | node.home & safe_cards(game.layout, node.home))
-    cdef Closure closure = Closure(
-        face_up | node.unmoved & game.hand | uncovered, node.home, face_up, node.heads, loose,
-        node.unmoved & ~node.heads, returning, asleep, ~node.home, rivals, 0,
-    )
+    cdef Closure closure = closure_at(game, node, asleep)
     if extend_closure(game, &closure, harm):
         return False
     return talon_is_stuck(game, node, &closure, harm) if node.unmoved & game.drawn else closure.heads != 0

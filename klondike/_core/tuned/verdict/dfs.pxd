@@ -20,11 +20,12 @@ from klondike._core.tuned.layout cimport Layout, uses
 from klondike._core.tuned.line cimport Outline, begin_outline, outline_homecoming, outline_step
 from klondike._core.tuned.step cimport MAKES_SPACE, STEP_CARD, TO_HOME, step_preparation
 from klondike._core.tuned.switches cimport (
-    DEAD_ENDS, KEPT_LOSSES, RESTARTS, SIZE_THRESHOLDS, SLEEPING_STEPS, WASTE_COVER,
+    DEAD_ENDS, KEPT_LOSSES, RESTARTS, SIZE_THRESHOLDS, SLEEPING_STEPS, WAITING_STEPS, WASTE_COVER,
 )
 from klondike._core.tuned.verdict.dead_end cimport Harm, harm_between, is_dead_end, unknown_harm
 from klondike._core.tuned.verdict.free_moves cimport StepStack, push_steps, steps_of
 from klondike._core.tuned.verdict.order cimport StepOrder, order_steps, plan_step, vary_order
+from klondike._core.tuned.verdict.partial_order cimport keep_wanted
 from klondike._core.tuned.verdict.reach cimport offers_beyond
 from klondike._core.tuned.verdict.seen cimport (
     Seen, clear_seen, first_slot, free_seen, grow_seen, next_slot, seen_has_room,
@@ -46,6 +47,7 @@ cdef enum:
     STATES_A_FAILURE = 128
     ONE_PASS_STATES = 2
     RESTARTS_A_ROOT = 2  # One in so many goes back to the start.
+    FEWEST_TO_REDUCE = 256  # A search of fewer states most often wins, and sooner if no step waits.
     CACHED_BITS = 12  # A table of up to this size stays in the cache.
 
 
@@ -160,6 +162,12 @@ cdef inline void prefetch_children(
         prefetch(first_slot(&dfs.seen, position_key(node.unmoved & ~moving, home)))
 
 
+cdef inline bint steps_may_wait(const Dfs* dfs, const Node* node) noexcept nogil:
+    cdef const Relaxation* game = &dfs.game
+    cdef bint pays = dfs.states > FEWEST_TO_REDUCE or not uses(game.layout, SIZE_THRESHOLDS)
+    return pays and node.unmoved & game.drawn and not game.easy and uses(game.layout, WAITING_STEPS)
+
+
 cdef inline void expand(Dfs* dfs, Frame* frame) noexcept nogil:
     cdef const Relaxation* game = &dfs.game
     cdef const Frame* parent = &frames_of(dfs)[frame.parent]
@@ -174,6 +182,8 @@ cdef inline void expand(Dfs* dfs, Frame* frame) noexcept nogil:
     push_steps(game, &frame.node, frame.step & MAKES_SPACE != 0, &dfs.steps)
     steps = steps_of(&dfs.steps) + frame.first_step
     cdef size_t count = keep_awake(frame.asleep, steps, dfs.steps.count - frame.first_step)
+    if steps_may_wait(dfs, &frame.node):
+        count = keep_wanted(game, &frame.node, frame.held_back, steps, count)
     frame.end_step = dfs.steps.count = frame.first_step + count
     if dfs.seen.bits > CACHED_BITS:
         prefetch_children(dfs, &frame.node, steps, count)
