@@ -49,12 +49,12 @@ def test_proofs(benchmark, engine, off, draw):
     assert benchmark.pedantic(prove_all, rounds=2) == {1, 3}  # Impossible or minimal.
 
 
-@pytest.mark.parametrize(("draw", "number"), [(1, 91), (3, 4266)])
+@pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("threads", [1, 2])
-def test_threads(benchmark, threads, draw, number):
+def test_threads(benchmark, threads, draw):
     """One hard proof, which KSolve's published runs abandoned."""
     benchmark.group = f"threads at draw {draw}"
-    deal = Deal.numbered(number, "ksolve")
+    deal = Deal.numbered(6907, "ksolve")
     assert benchmark.pedantic(solve, [deal], {"draw": draw, "threads": threads}, rounds=3).status == "minimal"
 
 
