@@ -106,6 +106,27 @@ def test_the_keyboard_plays_and_the_game_survives_a_reload(page, board):
     assert " ".join(move.compact() for move in saved(page).history) == "47 F4 DR1 W6 W2 W3"
 
 
+def test_a_reload_finds_the_game_while_the_address_is_behind(page, board):
+    board("--seed=46", "--draw=3")
+    opening = page.url
+    page.evaluate("() => { history.replaceState = () => {}; }")  # Chromium ignores too many changes.
+    press(page, "4", "7", " ", "ArrowLeft")
+    click(page, "Share")
+    shared = page.get_by_label("Address").input_value()
+    assert page.url == opening != shared
+    page.reload()
+    expect(page.locator(".history .played")).to_have_count(1)
+    expect(page.locator(".history .ahead")).to_have_count(1)
+    expect(page.locator(".message")).to_be_empty()
+    expect(page).to_have_url(shared)
+
+    page.goto(opening)
+    expect(page.locator(".message")).to_contain_text("Your last game is kept")
+    expect(page.locator(".history .played")).to_have_count(0)
+    page.go_back()
+    expect(page.locator(".history .played")).to_have_count(1)
+
+
 def test_the_losing_move_is_marked_and_only_a_peek_shows_hidden_cards(page, board):
     board(*THROWN_AWAY)
     page.dblclick("[data-card=AS]")

@@ -1,14 +1,12 @@
 // The board as the page of `klondike serve`.
 
+import { Address } from "./address.js";
 import { caller, messageOf } from "./store/rpc.js";
 import { Shelf } from "./store/shelf.js";
 import { Store } from "./store/store.js";
 import { Board } from "./view/board.js";
 import { button, fill, html, row } from "./view/dom.js";
 import { listen } from "./view/keys.js";
-
-// Milliseconds. Browsers refuse to change the address as fast as a key that is held down can undo moves.
-const ADDRESS_PAUSE = 150;
 
 // Aborting closes the connection, which the server takes as a cancel.
 const call = caller((request, signal) =>
@@ -24,19 +22,14 @@ const call = caller((request, signal) =>
 
 try {
   const choices = await call("board.start", {}), store = new Store(call, new Shelf(() => localStorage));
-  const board = new Board(store, choices), render = store.onChange;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
+  const board = new Board(store, choices), render = store.onChange, address = new Address();
   store.onChange = () => {
     render();
-    if (timer || !store.view || location.hash === `#${store.view.address}`) return;
-    history.replaceState(null, "", `#${store.view.address}`);
-    timer = setTimeout(() => (timer = undefined, store.onChange()), ADDRESS_PAUSE);
+    if (store.view) address.write(store.view.address);
   };
   document.body.append(board.element);
   listen(board, document.body);
-  await store.resume(location.hash.slice(1), choices.first);
-  addEventListener("hashchange", () => location.reload());
+  await store.resume(address.read(), choices.first);
 } catch (error) {
   const others = location.hash && button("Leave this address", () => location.assign(location.pathname));
   const actions = row(button("Try again", () => location.reload(), { class: "main" }), others);

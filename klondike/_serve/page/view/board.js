@@ -85,7 +85,7 @@ export class Board {
         this.#press("New game", "n"),
         button("Enter my board", () => askForBoard(element, store, choices)),
         button("Challenge", () => store.beginChallenge()),
-        button("Share", () => share(element)),
+        button("Share", () => share(element, store.view)),
       ],
       this.#press("Save", "s"),
       this.#press("Keys", "?", { class: "keys" }),

@@ -158,9 +158,10 @@ export function askForGame(parent, store, choices) {
   });
 }
 
-/** @param {HTMLElement} parent */
-export function share(parent) {
-  const address = html("input", { readonly: true, value: location.href, "aria-label": "Address" });
+/** @param {HTMLElement} parent @param {View} view */
+export function share(parent, view) {
+  const { href } = new URL(`#${view.address}`, location.href);
+  const address = html("input", { readonly: true, value: href, "aria-label": "Address" });
   const said = html("p", { role: "status" });
   const copy = () => navigator.clipboard.writeText(address.value).then(() => "Copied.", messageOf);
   formDialog(parent, (_, __, cancel) => [
