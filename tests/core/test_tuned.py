@@ -142,6 +142,7 @@ def test_any_choice_of_switches_gives_the_true_answer():
 def test_each_switch_changes_the_search(name):
     search = TunedSearch()
     goals = {"probes": "3 fives", "implied_cards": "3 fives", "exact_targets": "8 cards"}
+    goals["supports"] = "16 cards"
     rules = Rules(3, challenge=goals.get(name))
     rules = Rules(deck_in_hand=True) if name == "waiting_hand" else rules
     cases = [Case(Deal.numbered(number), rules) for number in range(1, 30)]

@@ -9,7 +9,7 @@ from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 from klondike._core.shared.contract cimport (
     IMPOSSIBLE, MINIMAL, MODE_ANY, MODE_FAST, NOT_STOPPED, SOLVED, STOP_STATES, UNKNOWN, Status, Stop,
 )
-from klondike._core.shared.memory cimport Budget, allocate, deallocate, free_buffer
+from klondike._core.shared.memory cimport Budget, Buffer, allocate, deallocate, free_buffer
 from klondike._core.shared.platform cimport now, popcount
 from klondike._core.tuned.goal.places cimport set_target
 from klondike._core.tuned.goal.probes cimport (
@@ -37,6 +37,7 @@ from klondike._core.tuned.shortest.worker cimport (
 from klondike._core.tuned.switches cimport (
     BEAM, PLANNING_GRAPH, PROBES, SIZE_THRESHOLDS, SWEEP, WAITING_HAND,
 )
+from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, outline_dfs
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, free_verdict, run_verdict
 
@@ -110,6 +111,7 @@ cdef inline void end_search(Pipeline* pipeline) noexcept nogil:
     free_shortening(pipeline)
     free_verdict(&pipeline.verdict, &pipeline.budget)
     free_buffer(&pipeline.budget, &pipeline.targets.buffer)
+    free_buffer(&pipeline.budget, &pipeline.probe.family)
 
 
 cdef inline void free_pipeline(Pipeline* pipeline) noexcept nogil:
@@ -133,7 +135,9 @@ cdef inline void begin_search(
     pipeline.lower_bound = max(0, layout.goal.count - popcount(layout.goal.cards & layout.home))
     if layout.goal.count == popcount(layout.pack) and not layout.board.deck_in_hand:
         pipeline.lower_bound += layout.draws_for[layout.board.talon_size - layout.board.waste]
-    pipeline.probe = Probe(&pipeline.verdict, &pipeline.layout, &pipeline.budget, layout.goal, 0, 0, 0, 0)
+    pipeline.probe = Probe(
+        &pipeline.verdict, &pipeline.layout, &pipeline.budget, layout.goal, 0, 0, 0, 0, Buffer(NULL, 0)
+    )
     begin_verdict(&pipeline.verdict, layout, &pipeline.budget, layout.goal)
 
 
@@ -240,13 +244,15 @@ cdef inline void change_target(Pipeline* pipeline) noexcept nogil:
         pipeline.stage = CHOOSING
     elif target.lower_bound:
         pipeline.stage = PROBING
-        probe_target(&pipeline.probe, targets, target)
+        probe_target(&pipeline.probe, targets, target, pipeline.line.length)
     if target != targets.current or pipeline.shortening == NULL:
         hand_over(&targets.current.schedule, &target.schedule, pipeline.threads)
         targets.current = target
-        set_target(&pipeline.layout, target.required)
         free_shortening(pipeline)
-        begin_shortening(pipeline)
+        if set_target(&pipeline.layout, target.required):
+            begin_shortening(pipeline)
+        else:
+            raise_lower_bound(pipeline, NEVER)
 
 
 cdef inline void choose_sweep(Pipeline* pipeline, int length) noexcept nogil:

@@ -36,6 +36,7 @@ cdef enum Switch:
     IMPLIED_CARDS = 1 << 25
     BEST_SCORE = 1 << 26
     EXACT_TARGETS = 1 << 27
+    SUPPORTS = 1 << 29
 
 
 cdef inline dict switches_by_name():
@@ -71,4 +72,5 @@ cdef inline dict switches_by_name():
         "implied_cards": IMPLIED_CARDS,
         "best_score": BEST_SCORE,
         "exact_targets": EXACT_TARGETS,
+        "supports": SUPPORTS,
     }

@@ -4,14 +4,14 @@ The first probes ask for single cards of the goal, and find the *cap* that each 
 fewer targets, and more safe moves.
 
 Later probes ask for targets. To lose one may take a search of every position, and the same for the next. So
-a probe asks for any of a *family*: as many targets as one goal can name, but none that is known to be
+a probe asks for any of the *family* of targets that could give a shorter line, but are not known to be
 reached. Of the dozens of ways to a best score, this leaves one or two. Only a lost probe rules anything out.
 """
 
 from libc.stdint cimport int64_t, uint64_t
 
-from klondike._core.shared.memory cimport Budget
-from klondike._core.shared.platform cimport bit, highest, lowest, popcount
+from klondike._core.shared.memory cimport Budget, Buffer, reserve
+from klondike._core.shared.platform cimport lowest
 from klondike._core.tuned.cardsets cimport least, suit_with
 from klondike._core.tuned.goal.targets cimport Target, Targets, target_at
 from klondike._core.tuned.layout cimport GoalMask, Layout, is_met, uses
@@ -37,6 +37,7 @@ cdef struct Probe:
     int64_t limit
     int64_t stake, wasted  # The states that this probe of a family may take, and those of all that ran out.
     uint64_t untried  # The cards that are still to be probed. If there are any, the lowest is under way.
+    Buffer family
 
 
 cdef inline void begin_probe(Probe* probe, GoalMask goal, int64_t limit) noexcept nogil:
@@ -47,7 +48,7 @@ cdef inline void begin_probe(Probe* probe, GoalMask goal, int64_t limit) noexcep
 cdef inline void probe_lowest(Probe* probe, uint64_t cards) noexcept nogil:
     probe.untried = cards
     if cards:
-        begin_probe(probe, GoalMask(least(cards), 1), FOR_A_CARD)
+        begin_probe(probe, GoalMask(least(cards), 1, NULL), FOR_A_CARD)
 
 
 cdef inline void probe_cards(Probe* probe, uint64_t home) noexcept nogil:
@@ -55,38 +56,30 @@ cdef inline void probe_cards(Probe* probe, uint64_t home) noexcept nogil:
     probe_lowest(probe, probe.layout.goal.cards & ~home if uses(probe.layout, PROBES) else 0)
 
 
-cdef inline GoalMask family_of(const Targets* targets, const Layout* layout, uint64_t own) noexcept nogil:
-    """Narrow the goal until no target that is reached meets it, by cards that are not the `own` target's."""
-    cdef GoalMask goal = GoalMask(layout.goal.cards & layout.reachable, layout.goal.count)
-    cdef const Target* other
-    cdef uint64_t surplus
-    cdef size_t i
-    for i in range(targets.count):
-        other = target_at(targets, i)
-        surplus = other.required & ~own
-        while other.is_reached and is_met(goal, other.required) and surplus & goal.cards:
-            goal.cards &= ~suit_with(highest(surplus & goal.cards)) | bit(highest(surplus & goal.cards)) - 1
-    return goal
+cdef inline void probe_target(
+    Probe* probe, const Targets* targets, const Target* target, int length
+) noexcept nogil:
+    """The best line has `length` moves. The sweeps that a probe could spare pay for it.
 
-
-cdef inline void probe_target(Probe* probe, const Targets* targets, const Target* target) noexcept nogil:
-    """The sweeps that a probe could spare pay for it. If its family has lately been too hard, ask for the
-    current target alone."""
-    cdef uint64_t required = target.required
+    If the family has lately been too hard, ask for this target alone.
+    """
     cdef int64_t stake = FOR_A_FAMILY
     cdef const Target* other
-    cdef size_t i
+    cdef size_t i, members = 0
+    if not reserve(probe.budget, &probe.family, (targets.count + 1) * sizeof(uint64_t)):
+        return
+    cdef uint64_t* family = <uint64_t*>probe.family.data
     for i in range(targets.count):
         other = target_at(targets, i)
-        if not other.is_reached and other.lower_bound < NEVER:
+        if not other.is_reached and other.lower_bound < length:
+            family[members], members = other.required, members + 1
             stake += FOR_A_SWEPT_STATE * other.schedule.swept
-    if stake > 2 * probe.wasted:
-        begin_probe(probe, family_of(targets, probe.layout, required), stake)
-        probe.stake = stake
-    else:
+    probe.stake = stake
+    if stake <= 2 * probe.wasted:
+        family[0], members, probe.stake = target.required, 1, 0
         stake = FOR_A_TARGET + FOR_A_SWEPT_STATE * target.schedule.swept
-        begin_probe(probe, GoalMask(required, popcount(required)), stake)
-        probe.stake = 0
+    family[members] = 0
+    begin_probe(probe, GoalMask(probe.layout.goal.cards, probe.layout.goal.count, family), stake)
 
 
 cdef inline int64_t run_probe(Probe* probe, int64_t quota) noexcept nogil:

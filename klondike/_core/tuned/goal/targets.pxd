@@ -15,7 +15,7 @@ from klondike._core.shared.memory cimport Budget, Buffer, reserve
 from klondike._core.shared.platform cimport lowest, popcount
 from klondike._core.tuned.cardsets cimport one_down, pairs_with_both, suit_with, up_to_least
 from klondike._core.tuned.goal.places cimport has_exact_targets
-from klondike._core.tuned.layout cimport Layout, uses
+from klondike._core.tuned.layout cimport Layout, cards_above, uses
 from klondike._core.tuned.shortest.schedule cimport FIRST_WIDTH, Schedule
 from klondike._core.tuned.switches cimport IMPLIED_CARDS
 
@@ -52,9 +52,7 @@ cdef inline uint64_t with_implied_cards(const Layout* layout, uint64_t required)
     cdef uint64_t moved = layout.pack & ~(layout.locked | layout.talon), new = required
     while new and uses(layout, IMPLIED_CARDS):
         required |= new
-        while new:
-            moved |= layout.above[lowest(new)]
-            new &= new - 1
+        moved |= cards_above(layout, new)
         new = pairs_with_both(required | layout.absent) * 3 >> 4 & moved & ~layout.kings
         new = (new | one_down(required)) & layout.pack & ~required
     return required

@@ -39,10 +39,11 @@ cdef struct BranchAndBound:
 
 
 cdef inline void begin_branching(BranchAndBound* search, const Layout* layout, Budget* budget) noexcept nogil:
-    cdef uint64_t counted = layout.goal.cards
-    search.most, search.outline_budget.failure = popcount(layout.home & counted), 0
+    cdef GoalMask goal = layout.goal
+    search.most, search.outline_budget.failure = popcount(layout.home & goal.cards), 0
+    goal.count = search.most + 1
     begin_outline(&search.outline, layout, &search.outline_budget)
-    begin_dfs(&search.dfs, budget, with_goal(real_game(layout), GoalMask(counted, search.most + 1)), NULL)
+    begin_dfs(&search.dfs, budget, with_goal(real_game(layout), goal), NULL)
 
 
 cdef inline void keep_line(BranchAndBound* search, Dfs* winner) noexcept nogil:

@@ -15,25 +15,17 @@ The dead-end test's closure, played without a drawn card, holds all that a win c
 
 from libc.stdint cimport uint64_t
 
-from klondike._core.shared.platform cimport all_if, bit, lowest
+from klondike._core.shared.platform cimport all_if, bit
 from klondike._core.tuned.cardsets cimport (
     children_of, next_home, one_down, one_up, swap_twins, with_room, with_twins,
 )
-from klondike._core.tuned.layout cimport Layout
+from klondike._core.tuned.layout cimport Layout, cards_above
 from klondike._core.tuned.safe cimport safe_cards
 from klondike._core.tuned.step cimport STEP_CARD
 from klondike._core.tuned.verdict.dead_end cimport Closure, closure_at, extend_closure, unknown_harm
 from klondike._core.tuned.verdict.node cimport Node, face_up_cards
 from klondike._core.tuned.verdict.reach cimport offered
 from klondike._core.tuned.verdict.relaxation cimport Relaxation
-
-
-cdef inline uint64_t cards_above(const Layout* layout, uint64_t cards) noexcept nogil:
-    cdef uint64_t above = 0
-    while cards:
-        above |= layout.above[lowest(cards)]
-        cards &= cards - 1
-    return above
 
 
 cdef inline uint64_t enabling_cards(

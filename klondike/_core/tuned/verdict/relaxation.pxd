@@ -54,7 +54,7 @@ cdef inline Relaxation with_in_hand(Relaxation game, uint64_t cards) noexcept no
 cdef inline Relaxation real_game(const Layout* layout) noexcept nogil:
     """At draw 1 with unlimited passes any card can be reached at any time, as if the stock were in hand."""
     cdef const Board* board = &layout.board
-    cdef GoalMask win = GoalMask(0, 0)
+    cdef GoalMask win = GoalMask(0, 0, NULL)
     cdef Relaxation game = Relaxation(layout, layout.talon, 0, 0, board.recycles, board.worry_back, win)
     cdef bint in_hand = board.deck_in_hand or (board.draw == 1 and board.recycles == UNLIMITED)
     return with_in_hand(game, layout.talon if in_hand else 0)
@@ -62,7 +62,7 @@ cdef inline Relaxation real_game(const Layout* layout) noexcept nogil:
 
 cdef inline Relaxation most_relaxed(const Layout* layout) noexcept nogil:
     """Of those in which every card is strict. To lose it is to lose whatever the draw and passes."""
-    return Relaxation(layout, 0, layout.talon, 0, UNLIMITED, True, GoalMask(0, 0))
+    return Relaxation(layout, 0, layout.talon, 0, UNLIMITED, True, GoalMask(0, 0, NULL))
 
 
 cdef inline uint64_t may_be_easy(const Relaxation* game) noexcept nogil:

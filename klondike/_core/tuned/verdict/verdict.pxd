@@ -112,7 +112,7 @@ cdef inline void begin_verdict(
     Verdict* verdict, const Layout* layout, Budget* budget, GoalMask goal
 ) noexcept nogil:
     if goal.count == popcount(layout.pack):
-        goal = GoalMask(0, 0)
+        goal = GoalMask(0, 0, NULL)
     cdef Relaxation game = with_goal(real_game(layout), goal)
     verdict.layout, verdict.budget, verdict.goal, verdict.outcome = layout, budget, goal, GOING
     verdict.states = verdict.refuting = 0

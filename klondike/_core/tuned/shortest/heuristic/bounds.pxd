@@ -31,7 +31,7 @@ cdef struct Bounds:
     const Layout* layout
     # For each locked card, the index of the one beneath it, or 0, and the card's weight in a locking.
     uint32_t leaving[64]
-    uint64_t to_dig  # The locked cards that must leave: the required ones, and all above them.
+    uint64_t to_dig  # The locked cards that must leave: the required ones, and all above those or supports.
     uint64_t blockers  # Those of them that are optional, or lie above a lower card of their suit.
     size_t lockings
     uint8_t* forced  # For each locking, 0 or 1 + its forced moves. It is NULL if there are too many.
@@ -46,6 +46,9 @@ cdef inline void read_locked_pile(Bounds* bounds, int head) noexcept nogil:
         if not layout.optional & bit(card):
             bounds.blockers |= above & (layout.optional | suit_with(card) & (0 - bit(card)))
             to_dig = above | bit(card)
+        elif layout.supports & bit(card):
+            bounds.blockers |= above & layout.optional
+            to_dig = above
         card = bounds.leaving[card]
     for card in range(64):
         bounds.leaving[card] |= (to_dig >> card & 1) * bounds.lockings << <int>WEIGHT

@@ -45,7 +45,7 @@ cdef struct Outlooks:
     # A target with optional cards may spare draws of this pass, so that its price is below 0. This is then
     # added to every price. For a full win it is 0.
     size_t bias
-    uint64_t required
+    uint64_t required, supports  # The supports are among the required cards here: see prices.pxd.
     # By place at the start: the card there, and those that block it if they lie beneath it.
     uint64_t cards[64]
     uint64_t lower[64]
@@ -80,6 +80,7 @@ cdef struct Prices:
     Price waste[<int>MAX_TALON + 1]  # The price of the first so many cards, as one stack.
     Price stock[<int>MAX_TALON + 1]  # The price of the cards from this place on, as draws.
     Lanes count, up_to_required  # With optional cards: all the cards, and those up to the last required one.
+    Lanes supports  # Those that are in the talon.
 
 
 cdef inline size_t bytes_of_outlooks(const Outlooks* outlooks) noexcept nogil:
@@ -93,13 +94,13 @@ cdef inline void begin_outlooks(
     cdef int card, place, size = layout.board.talon_size
     outlooks.draw = 1 if layout.board.deck_in_hand else layout.board.draw
     outlooks.per_draw = 0 if layout.board.deck_in_hand else bit(31) // outlooks.draw + 1
-    outlooks.required = required_cards(layout)
+    outlooks.required, outlooks.supports = required_cards(layout) | layout.supports, layout.supports
     outlooks.bias = layout.draws_for[size] if layout.optional and not layout.board.deck_in_hand else 0
     for place in range(size):
         card = layout.talon_order[place]
         put_in_map(&outlooks.places, card, bit(place))
         outlooks.cards[place], outlooks.earlier[card] = bit(card), layout.earlier[card]
-        if uses(layout, TALON_BOUND) and not layout.board.deck_in_hand:
+        if uses(layout, TALON_BOUND) and not (layout.board.deck_in_hand or layout.supports & bit(card)):
             outlooks.lower[place] = lower_in_suit(card)
     finish_map(&outlooks.places)
     outlooks.slot_bits = min(size + 2, <int>MOST_SLOT_BITS)
@@ -174,7 +175,7 @@ cdef inline void find_target_prices(
     cdef Stack stack = empty_stack()
     cdef size_t i, first, size = 0, draw = outlooks.draw
     cdef Price nothing = price_of(&stack)
-    prices.waste[0] = nothing
+    prices.waste[0], prices.supports = nothing, every(0)
     prices.count, prices.up_to_required, prices.last = count_bits(places), every(0), every(0)
     while mask_bits(nonzero(places)):
         place = index_of(least(places))
@@ -183,6 +184,7 @@ cdef inline void find_target_prices(
         add_card(&stack, card, lower[size], outlooks.required, draw, staying + size)
         size += 1
         prices.waste[size] = price_of(&stack)
+        prices.supports |= card & outlooks.supports
         prices.up_to_required = pick(has(card, outlooks.required), every(size), prices.up_to_required)
         prices.last, places = pick(nonzero(places), card, prices.last), places & (places - 1)
     prices.size, prices.stock[size], first = size, nothing, size
@@ -204,6 +206,7 @@ cdef inline Lanes total_price(
     cdef Lanes spared = in_moves(outlooks, greater(prices.count - stock, every(0)))
     spared -= in_moves(outlooks, greater(prices.up_to_required - stock, every(0)))
     cdef Lanes moves = lesser(in_moves(outlooks, price.last), in_moves(outlooks, price.cleared) - spared)
+    moves += count_bits(prices.supports & ~prices.cards[waste] if stock > waste else prices.supports)
     return lesser(moves + outlooks.bias, every(FIELD_MASK))
 
 

@@ -8,6 +8,9 @@ leaves before a lower card of its suit. The game may now end in this pass, so th
   far as its last required card.
 - Some required card stays, so the stock is drawn to its end. The next pass must reach the last such card, and
   each card before that one has either left or is drawn again. The stacks after it are as in the first case.
+
+A support (see goal/places.pxd) must leave too, so here it counts as a required card that is never blocked.
+Its own move is added once, for the whole talon, by `total_price`.
 """
 
 from libc.stdint cimport uint64_t
