@@ -49,8 +49,7 @@ cdef inline bint propagate(Layout* layout) noexcept nogil:
     cdef uint64_t scarce = with_twins(gone) | pairs_with_both(layout.rationed & layout.talon) * 3
     cdef uint64_t barred = pairs_with_both(gone) * 3 >> 4 & cards | swap_twins(moved) & layout.rationed
     cdef uint64_t rationed = barred | scarce >> 4 & pairs_with_both(cards) * 3
-    cdef uint64_t needed = with_twins(moved << 4) & swap_twins(gone) | pairs_with_both(moved) * 3 << 4
-    cdef uint64_t supports = needed & ~gone
+    cdef uint64_t supports = with_twins(moved << 4) & swap_twins(gone) | pairs_with_both(moved) * 3 << 4
     cdef uint64_t new = barred & ~layout.barred | rationed & ~layout.rationed | supports & ~layout.supports
     layout.barred |= barred
     layout.rationed |= rationed

@@ -15,7 +15,7 @@ from klondike._core.shared.platform cimport lowest
 from klondike._core.tuned.cardsets cimport least, suit_with
 from klondike._core.tuned.goal.targets cimport Target, Targets, target_at
 from klondike._core.tuned.layout cimport GoalMask, Layout, is_met, uses
-from klondike._core.tuned.switches cimport PROBES
+from klondike._core.tuned.switches cimport PROBES, SIZE_THRESHOLDS
 from klondike._core.tuned.talon cimport NEVER
 from klondike._core.tuned.verdict.dfs cimport GOING, LOST, WON, home_of_win
 from klondike._core.tuned.verdict.verdict cimport Verdict, begin_verdict, run_verdict
@@ -27,6 +27,7 @@ cdef enum:
     FOR_A_FAMILY = 400_000
     FOR_A_TARGET = 2000
     FOR_A_SWEPT_STATE = 4  # A target is probed before each of its sweeps, which far outgrows the last.
+    SMALL_FAMILY = 8  # Without SIZE_THRESHOLDS, so that small searches go on to ask for single targets.
 
 
 cdef struct Probe:
@@ -63,7 +64,7 @@ cdef inline void probe_target(
 
     If the family has lately been too hard, ask for this target alone.
     """
-    cdef int64_t stake = FOR_A_FAMILY
+    cdef int64_t stake = FOR_A_FAMILY if uses(probe.layout, SIZE_THRESHOLDS) else SMALL_FAMILY
     cdef const Target* other
     cdef size_t i, members = 0
     if not reserve(probe.budget, &probe.family, (targets.count + 1) * sizeof(uint64_t)):
