@@ -175,6 +175,12 @@ def test_optional_cards_go_home_unpaid_only_at_a_best_score():
     check_answer(case, "minimal", run(TunedSearch(), case, off=METHODS["sweep alone"].off), unpruned(case))
 
 
+@pytest.mark.parametrize(("seed", "draw", "count"), [(84, 2, 11), (107, 3, 7), (195, 3, 9)])
+def test_a_support_above_a_lower_card_of_its_suit_lands_only_once(seed, draw, count):
+    case = Case(Deal.shuffled(seed, piles=3, ranks=4), Rules(draw, challenge=f"{count} cards"))
+    check_answer(case, "minimal", run(TunedSearch(), case, off=METHODS["sweep alone"].off), unpruned(case))
+
+
 @pytest.mark.parametrize("build", TUNED_BUILDS[1:])
 @pytest.mark.parametrize("method", ["defaults", "sweep alone", "best-first alone"])
 def test_every_build_searches_alike(build, method):
